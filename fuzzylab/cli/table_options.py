@@ -1,24 +1,105 @@
 """The options that name a table and say how to read it, shared by the commands."""
 
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+import warnings
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Collection
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from fuzzylab.errors import Notice, SettingError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from fuzzylab.data.reading import Table
+    from fuzzylab.data.schema import Schema
+
+_COLUMN_CHOICES = ("target", "categorical", "drop")
 
 
 def add_table_options(parser: ArgumentParser, training: bool) -> None:
     """Add DATA and the reading options; for `training`, also the choice of columns."""
-    parser.add_argument("data", nargs="?", metavar="DATA")
-    parser.add_argument("--sample")
+    parser.add_argument("data", nargs="?", metavar="DATA", help="a CSV, KEEL, ARFF or Excel file")
+    parser.add_argument(
+        "--sample", metavar="NAME", help="instead of DATA: diabetes, iris, wine or breast-cancer"
+    )
+    group = parser.add_argument_group("columns", "Repeat an option to name several.")
+
+    def repeatable(flag: str, text: str, metavar: str = "COLUMN") -> None:
+        group.add_argument(flag, action="append", metavar=metavar, help=text)
+
     if training:
-        parser.add_argument("--target")
+        repeatable("--target", "the column to predict (default: the declared one, or the last)")
+        repeatable("--drop", "leave this column out")
+        repeatable("--categorical", "read this column as categories, exactly as written")
+    repeatable("--numeric", "read this column as numbers, even with leading zeros or a unit")
+    repeatable("--missing", "one more text that marks a gap, such as -999", "TEXT")
+
+    group = parser.add_argument_group("how the file is written", "Most files need none of these.")
+    group.add_argument("--encoding", help="such as cp1252 or utf-16 (default: utf-8)")
+    group.add_argument("--separator", metavar="SIGN", help="such as ';', tab or space")
+    group.add_argument("--decimal", metavar="MARK", help="the decimal mark: . or ,")
+    group.add_argument("--header", action=BooleanOptionalAction, help="whether columns have names")
+    group.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first)")
+    group.add_argument(
+        "--skip-lines",
+        action="extend",
+        type=line_numbers,
+        metavar="N,N",
+        help="lines to ignore: 1 is the first, -1 the last",
+    )
+
+
+def line_numbers(text: str) -> list[int]:
+    return [int(part) for part in text.split(",")]
 
 
 def training_table(arguments: Namespace) -> "Table":
-    """The table to learn from."""
-    from fuzzylab.data import reading
+    """The table to learn from. The caller prints its `notices`."""
+    from fuzzylab.data.reading import load_sample, read_table
 
-    if arguments.sample:
-        return reading.load_sample(arguments.sample)
-    return reading.read_table(arguments.data, arguments.target)
+    choices = {name: getattr(arguments, name) or () for name in _COLUMN_CHOICES}
+    targets = choices.pop("target")
+    target = targets[0] if len(targets) == 1 else targets or None
+    if _wants_sample(arguments):
+        return load_sample(arguments.sample, target, **choices)
+    task = getattr(arguments, "task", None)
+    with warnings.catch_warnings(action="ignore", category=Notice):
+        return read_table(arguments.data, target, task=task, **choices, **_options(arguments))
+
+
+def scoring_table(arguments: Namespace, schema: "Schema") -> "Table":
+    """Inputs and target, read as a model knows them. The caller prints the `notices`."""
+    from fuzzylab.data.reading import load_sample, read_labelled
+
+    if _wants_sample(arguments):
+        targets = [column.name for column in schema.outputs]
+        return load_sample(arguments.sample, targets[0] if len(targets) == 1 else targets)
+    with warnings.catch_warnings(action="ignore", category=Notice):
+        return read_labelled(arguments.data, schema, **_options(arguments))
+
+
+def prediction_inputs(
+    arguments: Namespace, schema: "Schema", needed: Collection[str] | None = None
+) -> "pd.DataFrame":
+    """A row of inputs for each row of the file. Notices are raised as warnings."""
+    from fuzzylab.data.reading import read_inputs
+
+    if _wants_sample(arguments):
+        return scoring_table(arguments, schema).X
+    return read_inputs(arguments.data, schema, needed, **_options(arguments))
+
+
+def _options(arguments: Namespace) -> dict[str, Any]:
+    from fuzzylab.data.reading.options import Options
+
+    given = {option.name: getattr(arguments, option.name) for option in fields(Options)}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _wants_sample(arguments: Namespace) -> bool:
+    if (arguments.data is None) == (arguments.sample is None):
+        raise SettingError("Name either a DATA file or a --sample, such as --sample iris.")
+    if arguments.sample is not None and (unused := list(_options(arguments))):
+        raise SettingError(f"--{unused[0].replace('_', '-')} applies to a file, not to a --sample.")
+    return arguments.sample is not None

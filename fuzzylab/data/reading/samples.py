@@ -1,26 +1,43 @@
 """The small data sets that scikit-learn ships, as tables."""
 
+from collections.abc import Iterable
+
+from fuzzylab.data.columns import category_text
+from fuzzylab.data.reading.options import listed
 from fuzzylab.data.reading.table import Table
 from fuzzylab.errors import check_choice
 
-_LOADERS = {
-    "diabetes": "load_diabetes",
-    "iris": "load_iris",
-    "wine": "load_wine",
-    "breast-cancer": "load_breast_cancer",
+_TARGETS = {
+    "diabetes": "progression",
+    "iris": "species",
+    "wine": "cultivar",
+    "breast-cancer": "diagnosis",
 }
 
 
-def load_sample(name: str) -> Table:
+def load_sample(
+    name: str,
+    target: str | list[str] | None = None,
+    *,
+    categorical: str | Iterable[str] = (),
+    drop: str | Iterable[str] = (),
+) -> Table:
     """diabetes, iris, wine or breast-cancer, in original units and with class names as labels."""
-    check_choice("sample", name, _LOADERS)
+    check_choice("sample", name, _TARGETS)
     from sklearn import datasets  # slow to import, and reading a file never needs it
 
-    load = getattr(datasets, _LOADERS[name])
+    load = getattr(datasets, f"load_{name.replace('-', '_')}")
     if name == "diabetes":
-        sample = load(as_frame=True, scaled=False)
-        return Table(sample.data, sample.target.rename("progression"))
-    sample = load(as_frame=True)
-    labels = sample.target.map(dict(enumerate(map(str, sample.target_names))))
-    target = {"iris": "species", "wine": "cultivar", "breast-cancer": "diagnosis"}[name]
-    return Table(sample.data, labels.astype("category").rename(target))
+        frame = load(as_frame=True, scaled=False).frame
+    else:
+        sample = load(as_frame=True)
+        labels = sample.target.map(dict(enumerate(map(str, sample.target_names))))
+        frame = sample.frame.assign(target=labels.astype("category"))
+    frame = frame.rename(columns={"target": _TARGETS[name]})
+    target = target or _TARGETS[name]
+    for column in (*listed(target), *listed(categorical), *listed(drop)):
+        check_choice("column", column, frame.columns)
+    for column in listed(categorical):
+        frame[column] = frame[column].map(category_text).astype("category")
+    X = frame.drop(columns=[*listed(target), *listed(drop)])
+    return Table(X, frame[target], left_out=dict.fromkeys(listed(drop), "dropped"))

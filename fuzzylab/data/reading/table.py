@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from fuzzylab.data.reading.spelling import quoted
+
 _CATEGORIES_SHOWN = 4
 
 
@@ -32,21 +34,26 @@ class Table:
 
     def describe(self) -> str:
         """One line a column: its name and how it was read."""
-        columns = self.columns
-        width = max(map(len, columns))
-        return "\n".join(f"{name:<{width}}  {summary}" for name, summary in columns.items())
+        lines = [(_shown(name), summary) for name, summary in self.columns.items()]
+        width = max(len(name) for name, _ in lines)
+        return "\n".join(f"{name:<{width}}  {summary}" for name, summary in lines)
 
     def __repr__(self) -> str:
         return f"Table of {len(self.X)} rows\n{self.describe()}"
 
 
+def _shown(text: str) -> str:
+    return text if text.isprintable() and len(text) <= 60 else quoted(text)
+
+
 def _summary(values: pd.Series) -> str:
     if isinstance(values.dtype, pd.CategoricalDtype):
-        names = list(values.cat.categories)
-        shown = names[:_CATEGORIES_SHOWN] + ["..."] * (len(names) > _CATEGORIES_SHOWN)
+        names = values.cat.categories
+        shown = [_shown(str(name)) for name in names[:_CATEGORIES_SHOWN]]
+        shown += ["..."] * (len(names) > _CATEGORIES_SHOWN)
         text = f"{len(names)} {'category' if len(names) == 1 else 'categories'}"
         text += f" ({', '.join(shown)})"
     else:
-        text = f"numbers from {values.min():g} to {values.max():g}"
+        text = f"numbers from {values.min():.7g} to {values.max():.7g}"
     gaps = int(values.isna().sum())
     return f"{text}, {gaps} missing" if gaps else text

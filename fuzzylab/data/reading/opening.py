@@ -1,0 +1,27 @@
+"""From a path to its layout, whichever format the file has."""
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from fuzzylab.data.reading.declared import declared_layout, is_declared
+from fuzzylab.data.reading.delimited import delimited_layout
+from fuzzylab.data.reading.layout import Layout
+from fuzzylab.data.reading.options import Options
+from fuzzylab.data.reading.source import is_workbook, read_content
+
+
+def open_layout(
+    path: str | os.PathLike[str], options: Options, expected: Collection[str] = ()
+) -> Layout:
+    """Read a file and its header. `expected` are names that help to find the header."""
+    file = Path(path).expanduser()
+    content = read_content(file, options)
+    if is_declared(content):
+        return declared_layout(file, content)
+    if is_workbook(file):
+        options = replace(options, separator=",", decimal=None)
+    layout = delimited_layout(file, content, options, expected)
+    layout.decimal = options.decimal
+    return layout
