@@ -1,0 +1,1 @@
+"""The one model type: partitions, rules, inference, text and files."""

@@ -1,0 +1,20 @@
+"""Objectives that measure error, on the training rows and as expected on unseen ones."""
+
+from typing import Any
+
+import fuzzylab as fl
+
+_NAMES = {
+    "errors": ("mse", "half_mse", "rmse", "mae", "rse", "rae"),
+    "classes": ("percent_correct", "percent_wrong", "f_score"),
+    "unseen": ("penalised_error",),
+}
+
+
+@fl.hookimpl
+def fuzzylab_objectives() -> dict[str, Any]:
+    return {
+        name: fl.Lazy(f"{__name__}.{module}:{name}")
+        for module, names in _NAMES.items()
+        for name in names
+    }

@@ -1,0 +1,61 @@
+"""EGLFP: NSGA-II evolves strong partitions, and a rule learner derives each one's rules."""
+
+from typing import Any
+
+import fuzzylab as fl
+
+
+def _lazy(path: str) -> fl.Lazy:
+    return fl.Lazy(f"{__name__}.{path}")
+
+
+@fl.hookimpl
+def fuzzylab_encodings() -> dict[str, Any]:
+    return {
+        "strong_partitions": _lazy("encoding:StrongPartitions"),
+        "uniform_partitions": _lazy("uniform:UniformPartitions"),
+    }
+
+
+@fl.hookimpl
+def fuzzylab_rule_learners() -> dict[str, Any]:
+    return {"wang_mendel": _lazy("wang_mendel:wang_mendel")}
+
+
+@fl.hookimpl
+def fuzzylab_operators() -> dict[str, Any]:
+    return {
+        **{
+            name: _lazy(f"operators:{name}")
+            for name in ("cpcx", "cam", "granularity", "fusion", "fission")
+        },
+        "nsga2": _lazy("selection:nsga2"),
+        "tournament": _lazy("selection:tournament"),
+    }
+
+
+@fl.hookimpl
+def fuzzylab_algorithms() -> dict[str, Any]:
+    return {
+        "eglfp": fl.Algorithm(
+            description="Evolves the partitions, and derives full-length rules from the data.",
+            encoding="strong_partitions",
+            mate="cpcx",
+            mutate=("cam", "granularity"),
+            select="nsga2",
+            parents="tournament",
+            estimate="penalised_error",
+            regression={"rule_learner": "wang_mendel", "objectives": ("mse", "rules")},
+            several_outputs={"objectives": ("rse", "rules")},
+            classification={"rule_learner": "ishibuchi", "objectives": ("f_score", "rules")},
+        ),
+        "wang_mendel": fl.Algorithm(
+            description="One rule for each occupied cell of uniform partitions: the baseline.",
+            tasks=("regression",),
+            encoding="uniform_partitions",
+            rule_learner="wang_mendel",
+            objectives=("mse", "rules"),
+            estimate="penalised_error",
+            ranking="ols",
+        ),
+    }

@@ -1,0 +1,16 @@
+"""Interpretability indices, each an objective."""
+
+from typing import Any
+
+import fuzzylab as fl
+
+_NAMES = {"complexity": ("rules", "conditions", "variables", "labels")}
+
+
+@fl.hookimpl
+def fuzzylab_objectives() -> dict[str, Any]:
+    return {
+        name: fl.Lazy(f"{__name__}.{module}:{name}")
+        for module, names in _NAMES.items()
+        for name in names
+    }

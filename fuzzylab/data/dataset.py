@@ -1,0 +1,110 @@
+"""Training rows as numbers: what every component works on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzylab.data.schema import Schema, read_only
+
+
+class Rows(NamedTuple):
+    """Inputs in any memory order: input v of row i is `flat[offsets[v] + i * step]`."""
+
+    flat: np.ndarray
+    offsets: np.ndarray
+    step: int
+    n_rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Encoded rows. Arrays are read-only, and each column of the table is contiguous.
+
+    Attributes:
+        table: (inputs + outputs) x rows, in the data's units; gaps filled, categories as codes.
+        weights: sample weight times class weight, with mean 1.
+        class_weights: the class weights that `weights` includes; empty for regression.
+        baseline: the ELSE consequent: the mean or class frequencies of all training rows.
+        rows: where a sample's rows stand among the training rows; None for all of them.
+    """
+
+    schema: Schema
+    table: np.ndarray
+    weights: np.ndarray
+    class_weights: np.ndarray
+    baseline: np.ndarray
+    rows: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "table", read_only(np.ascontiguousarray(self.table)))
+        object.__setattr__(self, "weights", read_only(self.weights))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arrays = self.table, self.weights, self.class_weights, self.baseline, self.rows
+        return Dataset, (self.schema, *arrays)
+
+    @property
+    def n_rows(self) -> int:
+        return self.table.shape[1]
+
+    @property
+    def n_inputs(self) -> int:
+        return len(self.schema.inputs)
+
+    @property
+    def task(self) -> str:
+        return self.schema.task
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """Inputs x rows."""
+        return self.table[: self.n_inputs]
+
+    @cached_property
+    def scaled(self) -> np.ndarray:
+        """Inputs x rows, numeric ones scaled to [0, 1] by the training range."""
+        low, high, _, n_categories = self.schema.bounds[: self.n_inputs].T
+        scaled = self.values - low[:, None]
+        scaled /= np.where(n_categories > 0, 1.0, high - low)[:, None]
+        return read_only(scaled)
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        """Class codes, or the target a row, or rows x outputs when there are several."""
+        if self.schema.classes:
+            return read_only(self.table[-1].astype(np.int64))
+        return self.table[-1] if len(self.schema.outputs) == 1 else self.targets.T
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        """Outputs x rows, or for classes one row of indicators a class."""
+        if self.schema.classes:
+            codes = np.arange(len(self.schema.classes))
+            return read_only((codes[:, None] == self.y).astype(float))
+        return self.table[self.n_inputs :]
+
+    @cached_property
+    def as_rows(self) -> Rows:
+        offsets = np.arange(self.n_inputs, dtype=np.int64) * self.n_rows
+        return Rows(self.table.reshape(-1), offsets, 1, self.n_rows)
+
+    def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> "Dataset":
+        """A sample of the rows. `weights` multiply the weights that those rows have."""
+        combined = self.weights[rows] if weights is None else self.weights[rows] * weights
+        return replace(
+            self,
+            table=self.table.take(rows, axis=1),
+            weights=combined / combined.mean(),
+            rows=rows if self.rows is None else self.rows[rows],
+        )
+
+    def digest(self) -> str:
+        """A hash of the names, values and weights."""
+        columns = self.schema.inputs + self.schema.outputs
+        digest = sha256(repr([(column.name, column.categories) for column in columns]).encode())
+        digest.update(self.table.data)
+        digest.update(self.weights.data)
+        return digest.hexdigest()

@@ -1,0 +1,178 @@
+"""From X and y to a `Dataset`."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fuzzylab.data import columns, targets
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.matching import encode_column, matched_frame
+from fuzzylab.data.schema import CLASSIFICATION, TASKS, Column, Schema
+from fuzzylab.errors import DataError, Notice, check_choice
+from fuzzylab.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MAGNITUDE, MIN_ROWS
+
+_ROUNDING = 1e-13  # a column that varies by less than this share of its size is constant
+_SMALLEST_SPAN = 1e-100
+
+
+def encode(
+    X: Any, y: Any, task: str | None = None, sample_weight: Any = None, class_weight: Any = None
+) -> Dataset:
+    """Learn the columns of a training table, and encode it. Rows of weight zero are dropped."""
+    frame = columns.as_frame(X)
+    outputs = _outputs(y, frame, taken=set(frame.columns))
+    task = task or targets.infer_task(outputs)
+    check_choice("task", task, TASKS)
+    _check_size(frame)
+    labels = None
+    if task == CLASSIFICATION:
+        if outputs.shape[1] > 1:
+            raise DataError(f"Classification takes one target column, not {outputs.shape[1]}.")
+        labels = targets.class_column(outputs.iloc[:, 0])
+    truth, weights, by_class = _truth(outputs, labels, sample_weight, class_weight)
+    kept = slice(None) if weights.all() else weights > 0
+    truth = truth[:, kept]
+    output_columns = (labels,) if labels else tuple(map(_numeric, outputs.columns, truth))
+
+    table = np.empty((frame.shape[1] + len(truth), truth.shape[1]))
+    inputs: list[Column] = []
+    left_out = []
+    for name, values in frame.items():
+        column = _input(values, kept, table[len(inputs)])
+        if isinstance(column, Column):
+            inputs.append(column)
+        else:
+            left_out.append(f"{name!r} ({column})")
+    if left_out:
+        warnings.warn(f"Left out: {', '.join(left_out)}.", Notice, stacklevel=2)
+    schema = Schema(tuple(frame.columns), tuple(inputs), output_columns)
+    table = table[: len(inputs) + len(truth)]
+    table[len(inputs) :] = truth
+    return _dataset(schema, table, weights[kept], by_class)
+
+
+def encode_like(
+    schema: Schema,
+    X: Any,
+    y: Any,
+    needed: tuple[str, ...],
+    sample_weight: Any = None,
+    class_weight: Any = None,
+) -> Dataset:
+    """Encode rows as a model reads them. Inputs other than the `needed` ones are filled in.
+
+    With y=None the targets are placeholders, for work that reads the inputs alone.
+    """
+    frame = matched_frame(schema, X, needed)
+    if frame.shape[0] == 0:
+        raise DataError("The table has no rows.")
+    table = np.empty((len(schema.inputs) + len(schema.outputs), len(frame)))
+    table[:] = [[column.fill] for column in schema.inputs + schema.outputs]
+    for name in needed:
+        values = encode_column(schema[name], frame[name])
+        np.copyto(table[schema.index[name]], values, where=~np.isnan(values))
+    if y is None:
+        weights = targets.sample_weights(sample_weight, len(frame))
+        return _dataset(schema, table, weights, np.ones(len(schema.classes)))
+    outputs = _outputs(y, frame)
+    names = [column.name for column in schema.outputs]
+    if outputs.shape[1] != len(names):
+        raise DataError(f"y has {outputs.shape[1]} columns, but the model predicts {len(names)}.")
+    if set(names) == set(outputs.columns):
+        outputs = outputs[names]
+    labels = schema.outputs[0] if schema.classes else None
+    truth, weights, by_class = _truth(outputs, labels, sample_weight, class_weight)
+    table[len(schema.inputs) :] = truth
+    return _dataset(schema, table, weights, by_class)
+
+
+def _outputs(y: Any, frame: pd.DataFrame, taken: Any = ()) -> pd.DataFrame:
+    outputs = targets.target_frame(y, taken)
+    if len(outputs) != len(frame):
+        raise DataError(f"X has {len(frame)} rows, but y has {len(outputs)}.")
+    return outputs
+
+
+def _check_size(frame: pd.DataFrame) -> None:
+    n_rows, n_columns = frame.shape
+    if n_rows < MIN_ROWS:
+        raise DataError(f"Too few rows: learning needs {MIN_ROWS}, and got {n_rows} sample(s).")
+    if not 0 < n_columns <= MAX_COLUMNS:
+        raise DataError(f"X has {n_columns:,} input columns; it needs 1 to {MAX_COLUMNS:,}.")
+
+
+def _truth(
+    outputs: pd.DataFrame, labels: Column | None, sample_weight: Any, class_weight: Any
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Targets x rows, a weight a row, and a weight a class."""
+    weights = targets.sample_weights(sample_weight, len(outputs))
+    if labels is None:
+        truth = np.array([targets.numeric_target(values) for _, values in outputs.items()])
+        by_class = np.ones(0)
+    else:
+        codes = targets.class_codes(labels, outputs.iloc[:, 0])
+        totals = np.bincount(codes, weights, len(labels.categories))
+        by_class = targets.class_weights(class_weight, labels, totals)
+        truth, weights = codes[None].astype(float), weights * by_class[codes]
+    if not weights.any():
+        raise DataError("Every row has a weight of zero; at least one must be positive.")
+    return truth, weights, by_class
+
+
+def _dataset(
+    schema: Schema, table: np.ndarray, weights: np.ndarray, by_class: np.ndarray
+) -> Dataset:
+    weights = weights / weights.mean()
+    truth = table[len(schema.inputs) :]
+    if schema.classes:
+        baseline = np.bincount(truth[0].astype(np.int64), weights, schema.n_scores) / len(weights)
+    else:
+        mean = (truth * weights).mean(axis=1)
+        baseline = np.clip(mean, truth.min(axis=1), truth.max(axis=1))  # a constant stays exact
+    return Dataset(schema, table, weights, by_class, baseline)
+
+
+def _input(values: pd.Series, kept: Any, encoded: np.ndarray) -> Column | str:
+    """Write the column into `encoded` and describe it, or give the reason to leave it out."""
+    if columns.holds_dates(values):
+        return "dates"
+    if not columns.holds_numbers(values):
+        return _categorical(values[kept], encoded)
+    encoded[:] = columns.as_numbers(values)[kept]
+    gaps = np.isnan(encoded)
+    if gaps.all():
+        return "empty"
+    column = _numeric(str(values.name), encoded[~gaps] if gaps.any() else encoded)
+    encoded[gaps] = column.fill
+    return column if column.span > 0 else "constant"
+
+
+def _numeric(name: str, values: np.ndarray) -> Column:
+    low, high = float(values.min()), float(values.max())
+    size = max(abs(low), abs(high))
+    if size > MAX_MAGNITUDE:
+        raise DataError(f"Column {name!r} reaches {size:g}; the limit is {MAX_MAGNITUDE:g}.")
+    if high - low <= max(size * _ROUNDING, _SMALLEST_SPAN):
+        return Column(name, low, low, low)
+    return Column(name, low, high, float(np.median(values)))
+
+
+def _categorical(values: pd.Series, encoded: np.ndarray) -> Column | str:
+    codes, found = columns.as_categories(values)
+    categories = sorted(set(found))
+    if len(categories) < 2:
+        return "constant"
+    if columns.identifies_rows(len(categories), int((codes >= 0).sum())):
+        return "identifies rows"
+    if len(categories) > MAX_CATEGORIES:
+        raise DataError(
+            f"Column {values.name!r} has {len(categories):,} categories; the limit is "
+            f"{MAX_CATEGORIES:,}. Drop it, or merge the rare ones."
+        )
+    code_of = {name: code for code, name in enumerate(categories)}
+    recoded = np.array([code_of[name] for name in found])[codes]
+    most_frequent = int(np.bincount(recoded[codes >= 0]).argmax())
+    encoded[:] = np.where(codes >= 0, recoded, most_frequent)
+    return Column.of_categories(str(values.name), tuple(categories), most_frequent)

@@ -1,0 +1,82 @@
+"""What a model remembers of its training table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+REGRESSION = "regression"
+CLASSIFICATION = "classification"
+TASKS = (REGRESSION, CLASSIFICATION)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A view that cannot be written. Kernels then see one array type, and compile once."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column's training range and the value that fills its gaps.
+
+    A categorical column is coded by position in `categories`; `fill` is then a code.
+    An input's categories are text. A target's are the class labels, as they were given.
+    """
+
+    name: str
+    low: float
+    high: float
+    fill: float
+    categories: tuple[Any, ...] = ()
+
+    @classmethod
+    def of_categories(cls, name: str, categories: tuple[Any, ...], fill: int = 0) -> "Column":
+        return cls(name, 0.0, len(categories) - 1.0, float(fill), categories)
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The usable inputs and the targets. `names` has every column of X, in order."""
+
+    names: tuple[str, ...]
+    inputs: tuple[Column, ...]
+    outputs: tuple[Column, ...]
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self.outputs[0].categories
+
+    @property
+    def task(self) -> str:
+        return CLASSIFICATION if self.classes else REGRESSION
+
+    @property
+    def n_scores(self) -> int:
+        """The length of a consequent: a number an output, or a share a class."""
+        return len(self.classes) or len(self.outputs)
+
+    @cached_property
+    def variables(self) -> tuple[Column, ...]:
+        """What can have a partition: the inputs, then the numeric outputs."""
+        return self.inputs if self.classes else self.inputs + self.outputs
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each variable's position, by name."""
+        return {column.name: position for position, column in enumerate(self.variables)}
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """For kernels, a row a variable: low, high, fill, number of categories."""
+        rows = [(v.low, v.high, v.fill, len(v.categories)) for v in self.variables]
+        return np.array(rows, dtype=float).reshape(-1, 4)
+
+    def __getitem__(self, name: str) -> Column:
+        return self.variables[self.index[name]]

@@ -1,0 +1,102 @@
+"""From an individual to its rules and its objectives."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from math import isfinite
+from typing import Any
+
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.errors import ModelError, PluginError
+from fuzzylab.evolution.candidate import Candidate
+from fuzzylab.evolution.individual import Individual
+from fuzzylab.interfaces import TooManyRules
+from fuzzylab.limits import MAX_RULES
+from fuzzylab.model.fuzzy_model import FuzzyModel
+
+PENALTY = 1e100  # per rule, on every objective, for a candidate with too many rules
+
+
+def score(name: str, objective: Callable[[Candidate], float], candidate: Candidate) -> float:
+    """An objective's value. NaN could win a selection, so only finite numbers pass."""
+    value = objective(candidate)
+    try:
+        if isfinite(value):
+            return float(value)
+    except TypeError:
+        pass
+    raise PluginError(f"The objective {name!r} returned {value!r:.40}, not a finite number.")
+
+
+class Evaluator:
+    """Decodes a genome, learns its rules on `data`, and scores them on `sample`.
+
+    Attributes:
+        data: all training rows.
+        sample: the rows that candidates are scored on, which are all until a sampler moves them.
+        weights: for each objective, -1 to minimise or 1 to maximise.
+        limit: the most rules that a candidate may have.
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        encoding: Any,
+        learner: Any,
+        objectives: Mapping[str, Callable[[Candidate], float]],
+        weights: tuple[float, ...],
+        max_rules: int | None,
+        ranking: Any = None,
+    ) -> None:
+        self.data = self.sample = data
+        self.encoding, self.learner, self.ranking = encoding, learner, ranking
+        self.objectives, self.weights = objectives, weights
+        self.limit = min(max_rules or MAX_RULES, MAX_RULES)
+        self._memory: dict[Any, Candidate] | None = None
+
+    def rules(self, individual: Individual) -> Any:
+        """The individual's rule base. Raises `TooManyRules` past the limit."""
+        rules = self.encoding.decode(individual.genome)
+        if self.learner is not None:
+            rules = self.learner(self.data, rules)
+        if not hasattr(rules, "n_rules"):
+            source = "encoding, without a rule_learner," if self.learner is None else "rule_learner"
+            raise PluginError(f"The {source} must give a rule base or a model, not {rules!r:.40}.")
+        if rules.n_rules <= self.limit:
+            return rules
+        if self.ranking is None or rules.n_rules > MAX_RULES:
+            raise TooManyRules(rules.n_rules)
+        from fuzzylab.pruning.ranking import keep_best
+
+        return keep_best(Candidate(rules, self.data).model, self.data, self.ranking, self.limit)
+
+    def candidate(self, individual: Individual) -> Candidate:
+        if self._memory is None:
+            return Candidate(self.rules(individual), self.sample, individual.genome)
+        key = individual.key()
+        if key not in self._memory:
+            self._memory.clear()  # a candidate holds a prediction for every row
+            self._memory[key] = Candidate(self.rules(individual), self.sample, individual.genome)
+        return self._memory[key]
+
+    def evaluate(self, individual: Individual) -> tuple[float, ...]:
+        """The objectives, in the data's units. Past `max_rules`, each is a huge penalty."""
+        try:
+            candidate = self.candidate(individual)
+        except TooManyRules as excess:
+            return tuple(-weight * PENALTY * excess.n_rules for weight in self.weights)
+        return tuple([score(name, f, candidate) for name, f in self.objectives.items()])
+
+    def decode(self, individual: Individual) -> FuzzyModel:
+        try:
+            return self.candidate(individual).model
+        except TooManyRules as excess:
+            raise ModelError(f"This individual has more than {self.limit:,} rules.") from excess
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Keep the latest candidate, so that scoring and decoding it learn its rules once."""
+        self._memory = {}
+        try:
+            yield
+        finally:
+            self._memory = None

@@ -1,0 +1,65 @@
+"""The hooks that a plugin implements. Each returns `{name: component}`."""
+
+from typing import Any
+
+import pluggy
+
+hookspec = pluggy.HookspecMarker("fuzzylab")
+hookimpl = pluggy.HookimplMarker("fuzzylab")
+
+HOOKS = {
+    "encoding": "fuzzylab_encodings",
+    "rule_learner": "fuzzylab_rule_learners",
+    "operator": "fuzzylab_operators",
+    "objective": "fuzzylab_objectives",
+    "relevance": "fuzzylab_relevance_measures",
+    "sampler": "fuzzylab_samplers",
+    "algorithm": "fuzzylab_algorithms",
+    "rule_selector": "fuzzylab_rule_selectors",
+    "exporter": "fuzzylab_exporters",
+}
+
+
+@hookspec
+def fuzzylab_encodings() -> Any:
+    """Genomes, their first population and their meaning: see `interfaces.Encoding`."""
+
+
+@hookspec
+def fuzzylab_rule_learners() -> Any:
+    """From data and partitions to rules: see `interfaces.RuleLearner`."""
+
+
+@hookspec
+def fuzzylab_operators() -> Any:
+    """Crossover, mutation, tuning and selection: see `interfaces.Operator`."""
+
+
+@hookspec
+def fuzzylab_objectives() -> Any:
+    """From a candidate model to a number: see `interfaces.Objective`."""
+
+
+@hookspec
+def fuzzylab_relevance_measures() -> Any:
+    """From a firing matrix to a value a rule: see `interfaces.RelevanceMeasure`."""
+
+
+@hookspec
+def fuzzylab_samplers() -> Any:
+    """The rows that a generation is scored on: see `interfaces.Sampler`."""
+
+
+@hookspec
+def fuzzylab_algorithms() -> Any:
+    """Named compositions of the other kinds: see `fuzzylab.Algorithm`."""
+
+
+@hookspec
+def fuzzylab_rule_selectors() -> Any:
+    """From a model to a front of its subsets: see `interfaces.RuleSelector`."""
+
+
+@hookspec
+def fuzzylab_exporters() -> Any:
+    """From a model to text in another format: see `interfaces.Exporter`."""

@@ -1,0 +1,144 @@
+"""What each kind of component must do.
+
+A component is a function, or a class that is built once a run. After the arguments shown here,
+its parameters are filled by name. These come from the run:
+
+- `data`: the training `Dataset`;
+- `rng`: the run's `numpy.random.Generator`, for whatever is not called by `evaluate`;
+- `seed`: a whole number, for a learner that draws numbers and must still be pure;
+- `encoding`: the run's encoding;
+- `max_rules`: the user's limit, or None.
+
+Every other parameter is a setting, which users pass by its name.
+
+A part that is an object may also have the methods of `Stateful`.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from fuzzylab.data.dataset import Dataset
+    from fuzzylab.evolution.candidate import Candidate
+    from fuzzylab.evolution.evaluator import Evaluator
+    from fuzzylab.evolution.front import Front
+    from fuzzylab.evolution.individual import Individual
+    from fuzzylab.model.fuzzy_model import FuzzyModel
+
+
+class RuleBase(Protocol):
+    """Rules in whatever form is quickest to score. A `FuzzyModel` serves in its place.
+
+    It may also have `n_conditions`, `n_variables`, `n_labels` and `firing(data)`. Without them,
+    an objective that asks for one makes the model be built.
+    """
+
+    @property
+    def n_rules(self) -> int: ...
+
+    def outputs(self, data: "Dataset") -> "np.ndarray":
+        """Outputs x rows in the data's units, or class probabilities x rows."""
+
+    def to_model(self) -> "FuzzyModel": ...
+
+
+class Encoding(Protocol):
+    """What a genome is. A genome is an array, or any object with `copy()`."""
+
+    def population(self, n: int) -> Sequence[Any]:
+        """The genomes of a first population."""
+
+    def decode(self, genome: Any) -> Any:
+        """A `Grid` for the rule learner; or, in an algorithm without one, a `RuleBase`."""
+
+    def is_valid(self, genome: Any) -> bool: ...
+
+
+class RuleLearner(Protocol):
+    """Rules for these partitions. It is pure, and may run on several threads at once.
+
+    It may raise `TooManyRules` as soon as it knows that it will pass `max_rules`.
+    """
+
+    def __call__(self, data: "Dataset", grid: Any, /) -> "RuleBase | FuzzyModel": ...
+
+
+class Operator(Protocol):
+    """As in DEAP, but the arguments are left as they are.
+
+    - `mate(first, second)` returns two individuals.
+    - `mutate(individual)` returns a tuple of one.
+    - `tune(child, parent)` returns the tuned child, or the parent to refuse it. The toolbox
+      applies it after `mate` and after `mutate`.
+    - `select(individuals, k)` returns exactly k survivors, best first.
+    - `parents(population, k)` returns k individuals to vary, with repeats.
+    """
+
+    def __call__(self, *arguments: Any) -> Any: ...
+
+
+class Objective(Protocol):
+    """A finite number, minimised unless the objective's `maximize` is true.
+
+    As an algorithm's `estimate`, it gives the error to expect on unseen rows, and must also take
+    the model that has no rules, whose `genome` is None.
+    """
+
+    def __call__(self, candidate: "Candidate", /) -> float: ...
+
+
+class RelevanceMeasure(Protocol):
+    """A value for each column of P, the firing matrix with rows that add up to 1.
+
+    It also gets `model=` if it has a parameter of that name.
+    """
+
+    def __call__(self, P: "np.ndarray", y: "np.ndarray", /) -> "np.ndarray": ...
+
+
+class Sampler(Protocol):
+    """The rows to score on until the next refresh: (rows, weights or None), or None for all."""
+
+    def __call__(
+        self, population: Sequence["Individual"], evaluator: "Evaluator", /
+    ) -> "tuple[np.ndarray, np.ndarray | None] | None": ...
+
+
+class RuleSelector(Protocol):
+    """A front of subsets of the model's rules."""
+
+    def __call__(self, model: "FuzzyModel", data: "Dataset", /) -> "Front": ...
+
+
+class Exporter(Protocol):
+    """The model in another format."""
+
+    def __call__(self, model: "FuzzyModel", /) -> str: ...
+
+
+class Stateful(Protocol):
+    """Moments of a run. A part defines those that it needs."""
+
+    def observe(self, population: Sequence["Individual"]) -> None:
+        """Before each generation's variation."""
+
+    def refresh(self, population: Sequence["Individual"], evaluator: "Evaluator") -> bool:
+        """Every `refresh_period` generations. True if scores given earlier no longer hold."""
+
+    def finish(
+        self, individuals: Sequence["Individual"], evaluator: "Evaluator"
+    ) -> Sequence["Individual"]:
+        """The individuals to draw the front from. Those without a fitness are scored again."""
+
+    def statistics(self) -> dict[str, float]:
+        """Columns for this generation's line in the logbook."""
+
+
+class TooManyRules(Exception):
+    """A learner gave up. `n_rules` is how many it had reached, or expects."""
+
+    def __init__(self, n_rules: int) -> None:
+        super().__init__(n_rules)
+        self.n_rules = n_rules

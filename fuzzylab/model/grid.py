@@ -1,0 +1,204 @@
+"""Partitions and rules as arrays: the quick form of a linguistic model, for use in a search."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.schema import Schema
+from fuzzylab.errors import ModelError, SettingError, check_number, choices
+from fuzzylab.limits import MAX_LABELS
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.grid_kernels import count_labels, in_units, label_centroids, pack_grid
+from fuzzylab.model.packed import PackedRules
+from fuzzylab.model.partition import Partition
+from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
+
+ANY = -1  # in place of a label: the rule ignores this input
+
+
+class Grid:
+    """A strong partition for each of `schema.variables`.
+
+    Attributes:
+        cores: variables x most labels x (left, right), on [0, 1], NaN past a variable's labels.
+            An input with one label is unused. A categorical input with more is used, and then
+            has one crisp label a category.
+        counts: the number of labels of each variable.
+        used: the positions of the used inputs.
+    """
+
+    __slots__ = ("_given", "cores", "counts", "schema", "used")
+
+    def __init__(
+        self, schema: Schema, cores: np.ndarray, given: Mapping[str, Partition] | None = None
+    ) -> None:
+        if cores.shape[::2] != (len(schema.bounds), 2) or cores.ndim != 3 or not cores.size:
+            expected = f"({len(schema.bounds)}, labels, 2)"
+            raise ModelError(f"A grid's cores need the shape {expected}, not {cores.shape}.")
+        self.schema, self.cores, self._given = schema, cores, given
+        self.counts, self.used = count_labels(cores, schema.bounds, len(schema.inputs))
+
+    @classmethod
+    def uniform(
+        cls,
+        schema: Schema,
+        labels: int | Mapping[str, int],
+        partitions: Mapping[str, Any] | None = None,
+        default_labels: int = 5,
+    ) -> "Grid":
+        """Evenly spaced triangles, except on the columns that have a partition of their own.
+
+        `labels` is one count, or counts by column; other columns then get `default_labels`.
+        """
+        by_name = dict(labels) if isinstance(labels, Mapping) else {}
+        given = {
+            name: p if isinstance(p, Partition) else Partition(p)
+            for name, p in (partitions or {}).items()
+        }
+        numeric = [v.name for v in schema.variables if not v.categories]
+        for name in (*by_name, *given):
+            left_out = name in schema.names and name not in schema.index
+            if name not in numeric and not left_out:
+                raise SettingError(f"No numeric column is named {name!r}. {choices(name, numeric)}")
+        per_variable = []
+        for v in schema.variables:
+            count = by_name.get(v.name, default_labels if isinstance(labels, Mapping) else labels)
+            check_number("labels", count, 2, MAX_LABELS, whole=True)
+            if v.name in given and v.span > 0:
+                per_variable.append((given[v.name].cores - v.low) / v.span)
+            else:
+                per_variable.append(np.linspace(0, 1, count).repeat(2).reshape(-1, 2))
+        cores = np.full((len(per_variable), max(map(len, per_variable)), 2), np.nan)
+        for line, genes in zip(cores, per_variable, strict=True):
+            line[: len(genes)] = genes
+        return cls(schema, cores, given)
+
+    def partition(self, variable: int) -> Partition:
+        """A numeric variable's partition, in the data's units."""
+        column = self.schema.variables[variable]
+        if self._given and column.name in self._given:
+            return self._given[column.name]
+        if column.span == 0:
+            return Partition([column.low])
+        edges = self.cores[variable, : self.counts[variable]].ravel().tolist()
+        return Partition(np.reshape([in_units(e, column.low, column.high) for e in edges], (-1, 2)))
+
+    def positions(self, data: Dataset, variable: int) -> np.ndarray:
+        """Each row's value counted in labels, t; label k has membership max(0, 1 - |t - k|)."""
+        if self.schema.variables[variable].categories:
+            return data.table[variable]
+        return self.partition(variable).position(data.table[variable])
+
+    def condition(self, variable: int, label: int) -> Condition:
+        column = self.schema.variables[variable]
+        if column.categories:
+            return OneOf(column.name, (column.categories[label],))
+        return Labels(column.name, label, label)
+
+
+class GridRules:
+    """Rules over the labels of a `Grid`: what a fast rule learner returns.
+
+    Args:
+        data: the rows learnt from, which give the ELSE rule.
+        labels: int64, rules x used inputs: a label, or `ANY`.
+        consequents: rules x scores, in the data's units; or
+        output_labels: int64, rules x outputs, for Mamdani rules.
+        source_rows: the rows of `data` that proposed the rules, where the learner knows them.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        data: Dataset,
+        labels: np.ndarray,
+        *,
+        consequents: np.ndarray | None = None,
+        output_labels: np.ndarray | None = None,
+        weights: np.ndarray | None = None,
+        t_norm: str = "min",
+        combination: str = "mean",
+        source_rows: np.ndarray | None = None,
+    ) -> None:
+        n_rules, n_scores = len(labels), len(data.baseline)
+        given = consequents if output_labels is None else output_labels
+        if (
+            labels.shape != (n_rules, len(grid.used))
+            or given is None
+            or given.shape != (n_rules, n_scores)
+            or (output_labels is not None and data.schema.classes)
+            or (weights is not None and weights.shape != (n_rules,))
+        ):
+            raise ModelError(
+                f"{n_rules} grid rules need {len(grid.used)} labels, {n_scores} consequents "
+                "and one weight each."
+            )
+        self.grid, self.labels, self.output_labels = grid, labels, output_labels
+        self.n_rules, self.source_rows = n_rules, source_rows
+        self.t_norm, self.combination = t_norm, combination
+        bounds = grid.schema.bounds
+        if output_labels is not None:
+            given = label_centroids(grid.cores, grid.counts, bounds, output_labels)
+        shapes, antecedents = pack_grid(grid.cores, grid.counts, grid.used, bounds, labels)
+        if len(grid.used) > 4:  # short rules on a wide table need few of the columns
+            antecedents = antecedents[:, : max(1, np.count_nonzero(antecedents.any(axis=0)))].copy()
+        self.packed = PackedRules(
+            shapes,
+            antecedents,
+            given,
+            np.ones(n_rules) if weights is None else weights,
+            data.baseline,
+            0.0,
+            t_norm == "product",
+            combination == "winner",
+        )
+
+    @property
+    def n_conditions(self) -> int:
+        return int(np.count_nonzero(self.labels != ANY))
+
+    @property
+    def n_variables(self) -> int:
+        return len(self._variables())
+
+    @property
+    def n_labels(self) -> int:
+        outputs = self.grid.counts[len(self.grid.schema.inputs) :]
+        mamdani = self.output_labels is not None and self.n_rules > 0
+        spans = np.array([output.span > 0 for output in self.grid.schema.outputs])
+        n_output_labels = np.where(spans, outputs, 1).sum() if mamdani else 0
+        return int(self.grid.counts[self._variables()].sum() + n_output_labels)
+
+    def outputs(self, data: Dataset) -> np.ndarray:
+        return self.packed.infer(data.as_rows)[0]
+
+    def firing(self, data: Dataset) -> np.ndarray:
+        return self.packed.firing(data.as_rows)
+
+    def to_model(self) -> FuzzyModel:
+        grid, schema = self.grid, self.grid.schema
+        options = [[grid.condition(v, k) for k in range(grid.counts[v])] for v in grid.used]
+        conditions = [
+            tuple([option[k] for option, k in zip(options, labels, strict=True) if k != ANY])
+            for labels in self.labels.tolist()
+        ]
+        partitioned = [v for v in self._variables() if not schema.variables[v].categories]
+        output_labels: Any = [None] * self.n_rules
+        if self.output_labels is not None:
+            partitioned += range(len(schema.inputs), len(schema.variables))
+            varies = [output.span > 0 for output in schema.outputs]  # a constant has one label
+            output_labels = (self.output_labels * varies).tolist()
+        consequents, weights = self.packed.consequents.tolist(), self.packed.weights.tolist()
+        return FuzzyModel(
+            schema,
+            list(map(Rule, conditions, map(tuple, consequents), weights, output_labels)),
+            self.packed.default.tolist(),
+            {schema.variables[v].name: grid.partition(v) for v in partitioned},
+            self.t_norm,
+            self.combination,
+        )
+
+    def _variables(self) -> np.ndarray:
+        return self.grid.used[(self.labels != ANY).any(axis=0)]

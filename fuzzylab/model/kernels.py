@@ -1,0 +1,262 @@
+"""Compiled inference. Searches and finished models both run through `infer`.
+
+Rows go in blocks that fit the cache. A block's memberships fill one line a slot. With few rules,
+each rule then sweeps the block in vector instructions. With many, bit sets pick out the few rules
+that can fire on each row. Both ways do the same arithmetic in the same order.
+"""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from fuzzylab.compiling import Array, kernel
+
+MEAN, WINNER, FIRING = 0, 1, 2
+
+# The fields of a shape. Neighbouring shapes with one slot are united; slot 0 is always true.
+SLOT, INPUT, LOW, HIGH, FILL, CORE_LEFT, RISE, CORE_RIGHT, FALL = range(9)
+SHAPE_FIELDS = 9
+CRISP = 1e300  # the slope of a vertical edge
+
+_NOISE = 1e-12  # a membership this small is the rounding of an exact zero
+_UNDERFLOW = 1e-250
+_BLOCK = 256
+_LINE = _BLOCK + 8  # not a power of two, or the lines would share cache sets
+_GROUP = 8
+_FEWEST_FOR_BIT_SETS = 128
+
+
+@kernel
+def _fill_memberships(
+    flat: Array,
+    offsets: Array,
+    step: int,
+    start: int,
+    n: int,
+    shapes: Array,
+    values: Array,
+    memberships: Array,
+) -> None:
+    for s in range(len(shapes)):
+        if s == 0 or shapes[s, INPUT] != shapes[s - 1, INPUT]:
+            low, high, fill = shapes[s, LOW], shapes[s, HIGH], shapes[s, FILL]
+            source = flat[offsets[int(shapes[s, INPUT])] + start * step :]
+            if step == 1:
+                for i in range(n):
+                    values[i] = source[i]
+            else:
+                for i in range(n):
+                    values[i] = source[np.uint64(i * step)]
+            for i in range(n):
+                x = values[i] if values[i] == values[i] else fill
+                x = x if x > low else low
+                values[i] = x if x < high else high
+        slot = int(shapes[s, SLOT])
+        unite = s > 0 and shapes[s - 1, SLOT] == slot
+        left, rise = shapes[s, CORE_LEFT], shapes[s, RISE]
+        right, fall = shapes[s, CORE_RIGHT], shapes[s, FALL]
+        for i in range(n):
+            below, above = (left - values[i]) * rise, (values[i] - right) * fall
+            degree = 1.0 - (below if below > above else above)
+            degree = degree if degree < 1.0 else 1.0
+            floor = memberships[slot, i] if unite else 0.0
+            memberships[slot, i] = degree if degree > _NOISE else floor
+
+
+@kernel
+def _sweep_rules(
+    memberships: Array,
+    n: int,
+    antecedents: Array,
+    consequents: Array,
+    weights: Array,
+    product: bool,
+    mode: int,
+    strength: Array,
+    totals: Array,
+    sums: Array,
+) -> None:
+    width = antecedents.shape[1]
+    for r in range(len(antecedents)):
+        for j in range(0, width, 4):
+            a = antecedents[r, j]
+            b = antecedents[r, j + 1] if j + 1 < width else 0
+            c = antecedents[r, j + 2] if j + 2 < width else 0
+            d = antecedents[r, j + 3] if j + 3 < width else 0
+            later = j > 0
+            if product:
+                for i in range(n):
+                    h = strength[i] if later else 1.0
+                    h = h * memberships[a, i] * memberships[b, i]
+                    strength[i] = h * memberships[c, i] * memberships[d, i]
+            else:
+                for i in range(n):
+                    h = strength[i] if later else 1.0
+                    h = h if h < memberships[a, i] else memberships[a, i]
+                    h = h if h < memberships[b, i] else memberships[b, i]
+                    h = h if h < memberships[c, i] else memberships[c, i]
+                    strength[i] = h if h < memberships[d, i] else memberships[d, i]
+        weight = weights[r]
+        if mode == FIRING:
+            for i in range(n):
+                sums[r, i] = strength[i]
+            continue
+        for i in range(n):
+            totals[i] += strength[i] * weight
+        for k in range(consequents.shape[1]):
+            vote = weight * consequents[r, k]
+            if vote == 0.0:
+                continue
+            if mode == MEAN:
+                for i in range(n):
+                    sums[k, i] += strength[i] * vote
+            else:
+                for i in range(n):
+                    h = strength[i] * vote
+                    sums[k, i] = h if h > sums[k, i] else sums[k, i]
+
+
+@kernel
+def _fill_bit_sets(antecedents: Array, alive: Array) -> None:
+    """alive[word, group, mask]: the rules left when the slots in `mask` of that group are zero."""
+    for word in range(len(alive)):
+        first = word * 64
+        count = min(64, len(antecedents) - first)
+        everyone = ~np.uint64(0) >> np.uint64(64 - count)
+        for group in range(alive.shape[1]):
+            alive[word, group, 0] = everyone
+            for bit in range(_GROUP):
+                alive[word, group, 1 << bit] = everyone
+        for r in range(count):
+            for j in range(antecedents.shape[1]):
+                slot = antecedents[first + r, j] - 1
+                if slot >= 0:
+                    others = ~(np.uint64(1) << np.uint64(r))
+                    alive[word, slot // _GROUP, 1 << (slot % _GROUP)] &= others
+        for group in range(alive.shape[1]):
+            for bit in range(1, _GROUP):
+                single = alive[word, group, 1 << bit]
+                for rest in range(1, 1 << bit):
+                    alive[word, group, (1 << bit) + rest] = single & alive[word, group, rest]
+
+
+@kernel
+def _pick_rules(
+    memberships: Array,
+    n: int,
+    antecedents: Array,
+    consequents: Array,
+    weights: Array,
+    product: bool,
+    mode: int,
+    alive: Array,
+    totals: Array,
+    sums: Array,
+) -> int:
+    """Fire only the rules that can fire, and return how many did."""
+    n_groups = alive.shape[1]
+    masks = np.zeros((n_groups, _BLOCK), np.uint8)
+    rows = np.empty(_BLOCK, np.uint64)
+    bits = np.empty(_BLOCK, np.uint64)
+    for slot in range(1, len(memberships)):
+        group, bit = (slot - 1) // _GROUP, np.uint8(1 << ((slot - 1) % _GROUP))
+        for i in range(n):
+            masks[group, i] |= bit if memberships[slot, i] == 0.0 else np.uint8(0)
+    n_fired = 0
+    for word in range(len(alive)):
+        n_left = np.uint64(0)
+        for i in range(n):
+            rows[n_left], bits[n_left] = i, alive[word, 0, masks[0, i]]
+            n_left += np.uint64(bits[n_left] != 0)
+        for group in range(1, n_groups):
+            n_before, n_left = n_left, np.uint64(0)
+            for p in range(n_before):
+                row = rows[p]
+                left = bits[p] & alive[word, group, masks[group, row]]
+                rows[n_left], bits[n_left] = row, left
+                n_left += np.uint64(left != 0)
+        for p in range(n_left):
+            row, left = rows[p], bits[p]
+            while left:
+                r = np.uint64(word * 64) + np.uint64(trailing_zeros(left))
+                left &= left - np.uint64(1)
+                n_fired += 1
+                h = 1.0
+                for j in range(antecedents.shape[1]):
+                    degree = memberships[np.uint32(antecedents[r, j]), row]
+                    h = h * degree if product else (h if h < degree else degree)
+                totals[row] += h * weights[r]
+                for k in range(consequents.shape[1]):
+                    vote = h * (weights[r] * consequents[r, k])
+                    sums[k, row] = sums[k, row] + vote if mode == MEAN else max(vote, sums[k, row])
+    return n_fired
+
+
+@kernel
+def infer(
+    flat: Array,
+    offsets: Array,
+    step: int,
+    shapes: Array,
+    antecedents: Array,
+    consequents: Array,
+    weights: Array,
+    default: Array,
+    else_weight: float,
+    product: bool,
+    mode: int,
+    out: Array,
+    covered: Array,
+) -> None:
+    """Fill `out` (scores x rows, or rules x rows for FIRING) and `covered`."""
+    n_rules, width = antecedents.shape
+    n_slots = int(shapes[-1, SLOT]) if len(shapes) else 0
+    memberships = np.empty((n_slots + 1, _LINE))
+    for i in range(_LINE):
+        memberships[0, i] = 1.0
+    values, strength, totals = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
+    sums = np.empty((len(out), _LINE))
+
+    n_groups = (n_slots + _GROUP - 1) // _GROUP
+    pick = mode != FIRING and n_rules >= _FEWEST_FOR_BIT_SETS and len(covered) >= _BLOCK
+    pick = pick and 0 < n_groups <= 2 * width + 8  # scatter rules share no slots
+    alive = np.empty(((n_rules + 63) // 64 if pick else 0, n_groups, 1 << _GROUP), np.uint64)
+    _fill_bit_sets(antecedents, alive)
+
+    for start in range(0, len(covered), _BLOCK):
+        n = min(_BLOCK, len(covered) - start)
+        _fill_memberships(flat, offsets, step, start, n, shapes, values, memberships)
+        for i in range(n):
+            totals[i] = 0.0
+        for k in range(len(out)):
+            for i in range(n):
+                sums[k, i] = 0.0
+        if pick:
+            n_fired = _pick_rules(
+                memberships, n, antecedents, consequents, weights, product, mode, alive,
+                totals, sums,
+            )  # fmt: skip
+            pick = n_fired * 16 < n * n_rules
+        else:
+            _sweep_rules(
+                memberships, n, antecedents, consequents, weights, product, mode, strength,
+                totals, sums,
+            )  # fmt: skip
+        fired = covered[start:]
+        for i in range(n):
+            fired[i] = totals[i] > _UNDERFLOW
+        if mode == WINNER:
+            for i in range(n):
+                totals[i] = 0.0
+            for k in range(len(out)):
+                for i in range(n):
+                    totals[i] += sums[k, i]
+        for k in range(len(out)):
+            line = out[k, start:]
+            if mode == FIRING:
+                for i in range(n):
+                    line[i] = sums[k, i]
+            else:
+                fallback = default[k]
+                for i in range(n):
+                    blend = (sums[k, i] + else_weight * fallback) / (totals[i] + else_weight)
+                    line[i] = blend if totals[i] > _UNDERFLOW else fallback

@@ -1,0 +1,166 @@
+"""The model file: versioned JSON, data alone. docs/models.md describes it."""
+
+import json
+import os
+from dataclasses import asdict
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+from fuzzylab.data.schema import Column, Schema
+from fuzzylab.errors import ModelError
+from fuzzylab.files import write_atomically
+from fuzzylab.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MODEL_BYTES
+from fuzzylab.model.checks import number
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.partition import Partition
+from fuzzylab.model.rules import Condition, Labels, OneOf, Rule, Trapezoid
+
+FORMAT = "fuzzylab-model"
+VERSION = 1
+
+
+def save_model(model: FuzzyModel, path: str | os.PathLike[str]) -> None:
+    text = _laid_out(to_dict(model))
+    if len(text) > MAX_MODEL_BYTES:
+        raise ModelError(f"The model passes the {MAX_MODEL_BYTES:,} bytes that a file may have.")
+    write_atomically(path, text)
+
+
+def load_model(path: str | os.PathLike[str]) -> FuzzyModel:
+    """Read a model that `FuzzyModel.save` wrote. Loading never runs code."""
+    with Path(path).open("rb") as file:
+        too_large = os.fstat(file.fileno()).st_size > MAX_MODEL_BYTES
+        content = b"" if too_large else file.read()
+    if too_large:
+        raise ModelError(f"{path} is larger than the {MAX_MODEL_BYTES:,} bytes a model may have.")
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise ModelError(f"{path} is damaged or not a model file: {error}.") from error
+    try:
+        return from_dict(document)
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from error
+
+
+def to_dict(model: FuzzyModel) -> dict[str, Any]:
+    """The model as plain JSON values."""
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "columns": list(model.schema.names),
+        "inputs": [asdict(column) for column in model.schema.inputs],
+        "outputs": [asdict(column) for column in model.schema.outputs],
+        "partitions": [
+            {"column": name, "names": partition.names, "cores": partition.cores.tolist()}
+            for name, partition in model.partitions.items()
+        ],
+        "t_norm": model.t_norm,
+        "combination": model.combination,
+        "rules": [_rule_entry(rule) for rule in model.rules],
+        "else": {"then": model.default, "weight": model.else_weight},
+        "scores": dict(model.scores),
+        "provenance": dict(model.provenance),
+    }
+
+
+def from_dict(document: Any) -> FuzzyModel:
+    """The inverse of `to_dict`. It trusts nothing in `document`."""
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ModelError("This is not a fuzzylab model.")
+    if document.get("version") != VERSION:
+        raise ModelError(
+            f"The model has format version {document.get('version')!r:.20}, and this fuzzylab "
+            f"reads version {VERSION}. If the file is newer, upgrade fuzzylab."
+        )
+    try:
+        return FuzzyModel(
+            _schema(document),
+            [_rule(entry) for entry in _list(document["rules"])],
+            document["else"]["then"],
+            {p["column"]: Partition(p["cores"], p["names"]) for p in document["partitions"]},
+            document["t_norm"],
+            document["combination"],
+            document["else"]["weight"],
+            {name: float(score) for name, score in document["scores"].items()},
+            dict(document["provenance"].items()),
+        )
+    except KeyError as error:
+        raise ModelError(f"The model is damaged: it lacks {error}.") from error
+    except (TypeError, AttributeError, OverflowError, ValueError) as error:
+        raise ModelError(f"The model is damaged: {error}") from error
+
+
+def _laid_out(document: dict[str, Any]) -> str:
+    """JSON with one rule or column a line, so that it reads and diffs well."""
+
+    def entry(key: str, value: Any) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            lines = ",\n".join(f"  {json.dumps(item)}" for item in value)
+            return f' "{key}": [\n{lines}\n ]'
+        return f' "{key}": {json.dumps(value)}'
+
+    return "{\n" + ",\n".join(entry(*item) for item in document.items()) + "\n}\n"
+
+
+def _rule_entry(rule: Rule) -> dict[str, Any]:
+    entry = {"if": [_condition_entry(c) for c in rule.conditions], "then": rule.consequent}
+    extras = {"weight": rule.weight, "labels": rule.labels, "share": rule.share}
+    return entry | {key: value for key, value in extras.items() if value is not None}
+
+
+def _condition_entry(condition: Condition) -> dict[str, Any]:
+    if isinstance(condition, OneOf):
+        return {"column": condition.column, "categories": condition.categories}
+    kind = "labels" if isinstance(condition, Labels) else "trapezoid"
+    return {"column": condition.column, kind: condition[1:]}
+
+
+def _rule(entry: dict[str, Any]) -> Rule:
+    conditions = tuple(_condition(condition) for condition in _list(entry["if"]))
+    return Rule(conditions, entry["then"], entry["weight"], entry.get("labels"), entry.get("share"))
+
+
+def _condition(entry: dict[str, Any]) -> Condition:
+    if "labels" in entry:
+        return Labels(entry["column"], *entry["labels"])
+    if "categories" in entry:
+        return OneOf(entry["column"], _list(entry["categories"]))
+    return Trapezoid(entry["column"], *entry["trapezoid"])
+
+
+def _schema(document: dict[str, Any]) -> Schema:
+    names = _list(document["columns"])
+    inputs = tuple(_column(entry, (str,)) for entry in _list(document["inputs"]))
+    outputs = tuple(_column(entry, (str, int, float)) for entry in _list(document["outputs"]))
+    every = (*names, *(output.name for output in outputs))
+    if not all(isinstance(name, str) for name in every) or len(set(every)) < len(every):
+        raise ModelError("Column names must be distinct text.")
+    if len(names) > MAX_COLUMNS or len({c.name for c in inputs} & set(names)) < len(inputs):
+        raise ModelError(f"Each input must be one of at most {MAX_COLUMNS:,} columns.")
+    if not outputs or (len(outputs) > 1 and any(output.categories for output in outputs)):
+        raise ModelError("There must be numeric outputs, or one column of classes.")
+    return Schema(names, inputs, outputs)
+
+
+def _column(entry: dict[str, Any], category_types: tuple[type, ...]) -> Column:
+    name, categories = entry["name"], _list(entry["categories"])
+    low, high, fill = (number(entry[key], f"{key} of {name!r}") for key in ("low", "high", "fill"))
+    column = Column(name, low, high, fill, categories)
+    if not low <= fill <= high:
+        raise ModelError(f"Column {name!r} must have low <= fill <= high.")
+    if categories and not (
+        all(isinstance(category, category_types) for category in categories)
+        and all(isfinite(category) for category in categories if isinstance(category, float))
+        and len(set(categories)) == len(categories) <= MAX_CATEGORIES
+        and column == Column.of_categories(name, categories, int(fill))
+    ):
+        raise ModelError(f"The categories of {name!r} do not fit their codes.")
+    return column
+
+
+def _list(value: Any) -> tuple[Any, ...]:
+    if not isinstance(value, list | tuple):
+        raise ModelError(f"Expected a list, not {value!r:.40}.")
+    return tuple(value)

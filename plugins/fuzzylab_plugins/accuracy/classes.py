@@ -1,0 +1,57 @@
+"""Weighted measures of predicted classes."""
+
+import numpy as np
+
+import fuzzylab as fl
+from fuzzylab.compiling import Array, kernel
+from fuzzylab.errors import PluginError, SettingError
+
+
+@kernel
+def _confusion(probabilities: Array, y: Array, weights: Array) -> Array:
+    """True class x predicted class. A tie goes to the first class, as in prediction."""
+    n_classes = len(probabilities)
+    confusion = np.zeros((n_classes, n_classes))
+    for i in range(len(y)):
+        best, highest = 0, probabilities[0, i]
+        for k in range(1, n_classes):
+            higher = probabilities[k, i] > highest
+            best = k if higher else best
+            highest = probabilities[k, i] if higher else highest
+        confusion[y[i], best] += weights[i]
+    return confusion
+
+
+def _confusion_of(candidate: fl.Candidate, objective: str) -> np.ndarray:
+    data = candidate.data
+    if not data.schema.classes:
+        raise SettingError(f"The objective {objective!r} is for classification, not regression.")
+    shape = (len(data.schema.classes), data.n_rows)
+    if candidate.outputs.shape != shape:
+        raise PluginError(
+            f"A rule base gave outputs of shape {candidate.outputs.shape}, not {shape}."
+        )
+    return _confusion(candidate.outputs, candidate.y, candidate.weights)
+
+
+@fl.maximize
+def percent_correct(candidate: fl.Candidate) -> float:
+    """Rows with the right class, from 0 to 100."""
+    confusion = _confusion_of(candidate, "percent_correct")
+    return 100 * confusion.trace() / confusion.sum()
+
+
+def percent_wrong(candidate: fl.Candidate) -> float:
+    """Rows with a wrong class, from 0 to 100."""
+    confusion = _confusion_of(candidate, "percent_wrong")
+    return max(0.0, 100 * (1 - confusion.trace() / confusion.sum()))
+
+
+@fl.maximize
+def f_score(candidate: fl.Candidate) -> float:
+    """Macro F1 over the classes that occur or are predicted, from 0 to 1."""
+    confusion = _confusion_of(candidate, "f_score")
+    sizes = (confusion + confusion.T).sum(axis=0).tolist()
+    hits = confusion.diagonal().tolist()
+    scores = [2 * hit / size for hit, size in zip(hits, sizes, strict=True) if size > 0]
+    return sum(scores) / len(scores)
