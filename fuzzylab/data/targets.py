@@ -38,6 +38,22 @@ def infer_task(y: Any) -> str:
     return REGRESSION if numeric else CLASSIFICATION
 
 
+def task_of_file(y: Any) -> str:
+    """As `infer_task`, but a file cannot say that its whole numbers are labels.
+
+    They are taken for classes if there are just two, or if the column's name says so.
+    """
+    frame = target_frame(y)
+    if infer_task(frame) == CLASSIFICATION:
+        return CLASSIFICATION
+    values = np.unique(as_numbers(frame.iloc[:, 0]))
+    whole = frame.shape[1] == 1 and (values == values.round()).all()
+    named = (
+        frame.columns[0].lower() in ("class", "label", "category") and len(values) <= MAX_CLASSES
+    )
+    return CLASSIFICATION if whole and (named or 2 == len(values) < len(frame)) else REGRESSION
+
+
 def numeric_target(values: pd.Series) -> np.ndarray:
     _refuse_gaps(values)
     try:

@@ -28,7 +28,8 @@ def save_model(model: FuzzyModel, path: str | os.PathLike[str]) -> None:
 
 
 def load_model(path: str | os.PathLike[str]) -> FuzzyModel:
-    """Read a model that `FuzzyModel.save` wrote. Loading never runs code."""
+    """Read a model that `FuzzyModel.save` wrote, or a folder's model.json. It runs no code."""
+    path = Path(path, "model.json") if Path(path).is_dir() else path
     with Path(path).open("rb") as file:
         too_large = os.fstat(file.fileno()).st_size > MAX_MODEL_BYTES
         content = b"" if too_large else file.read()

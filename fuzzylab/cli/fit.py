@@ -1,0 +1,138 @@
+"""`fuzzylab fit`: from a table to a saved model."""
+
+import errno
+import os
+import signal
+import sys
+import threading
+import tomllib
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import fuzzylab as fl
+from fuzzylab.cli.table_options import add_table_options, training_table
+from fuzzylab.components import DEFAULT_ALGORITHM
+
+_SEARCH_OPTIONS = ("max_rules", "evaluations", "time_limit", "n_jobs")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_table_options(parser, training=True)
+    add = parser.add_argument
+    add("--algorithm", default=DEFAULT_ALGORITHM, metavar="NAME", help="default: %(default)s")
+    add("--task", choices=("regression", "classification"), help="default: by the target")
+    add("--max-rules", type=int, metavar="N", help="the most rules that a model may have")
+    add("--evaluations", type=int, metavar="N", help="how many candidates to try")
+    add("--time-limit", type=float, metavar="SECONDS", help="end the search after this long")
+    add("--jobs", type=int, dest="n_jobs", metavar="N", help="threads; -1 for all cores")
+    add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    add("--balanced", action="store_true", help="give every class the same total weight")
+    add(
+        "--holdout",
+        type=float,
+        default=0.2,
+        metavar="SHARE",
+        help="rows set aside to measure the error; 0 learns from all (default: %(default)s)",
+    )
+    add(
+        "--set",
+        type=setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a part or a setting, such as max_labels=5 or objectives=mae,rules",
+    )
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="write model.json and report.html here (default: model.json alone, in a new folder)",
+    )
+
+
+def setting(text: str) -> tuple[str, Any]:
+    """NAME=VALUE, where the value is TOML, `none`, a bare name or bare names with commas."""
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    constants = {"none": None, "true": True, "false": False}
+    try:
+        return name, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        names = [word.strip() for word in value.split(",")]
+        return name, names if len(names) > 1 else constants.get(value.lower(), value)
+
+
+def run(arguments: Namespace) -> int:
+    from fuzzylab.cli import summary
+    from fuzzylab.data.holdout import held_out_rows
+    from fuzzylab.data.targets import task_of_file
+    from fuzzylab.evolution.plan import resolve, tasks_of
+    from fuzzylab.evolution.toolbox import seed_from
+
+    folder = arguments.out or _new_folder()
+    _check_writable(folder)
+    seed, tasks = seed_from(arguments.seed), tasks_of(arguments.algorithm)
+    arguments.task = arguments.task or (tasks[0] if tasks == ("classification",) else None)
+    table = training_table(arguments)
+    task = arguments.task or (tasks[0] if len(tasks) == 1 else task_of_file(table.y))
+    given = {name: getattr(arguments, name) for name in _SEARCH_OPTIONS}
+    options = dict(arguments.set) | {k: v for k, v in given.items() if v is not None}
+    resolve(arguments.algorithm, task, options)
+    if arguments.balanced and task != "classification":
+        raise fl.errors.SettingError("--balanced is for classification, and this is regression.")
+
+    held_out = held_out_rows(table.y, arguments.holdout, task == "classification", seed)
+    training = table.X[~held_out], table.y[~held_out]
+    test = (table.X[held_out], table.y[held_out]) if held_out.any() else None
+    class_weight = "balanced" if arguments.balanced else None
+    if test and task == "regression":  # a fault in the target is named by its row in the table
+        summary.numbers(table.y)
+    toolbox = fl.build_toolbox(
+        arguments.algorithm, *training, task, None, seed, class_weight, **options
+    )
+    with _interruptible() as interrupted:
+        front = fl.evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)
+    model = front.best()
+    model.save(folder / "model.json")
+
+    print(summary.of_table(table, task), end="\n\n")
+    print(summary.of_front(front, model, training, test), end="\n\n")
+    print(summary.of_model(model, test), end="\n\n")
+    print(f"Saved {folder / 'model.json'}: {summary.of_training(len(table.X), held_out.sum())}")
+    return 0
+
+
+def _new_folder() -> Path:
+    """A folder that does not exist yet, so that no earlier model is overwritten."""
+    names = (f"fuzzylab-model-{n}" if n > 1 else "fuzzylab-model" for n in count(1))
+    return next(Path(name) for name in names if not Path(name).exists())
+
+
+def _check_writable(folder: Path) -> None:
+    """Fail before the search, not after it."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        code = errno.EACCES if nearest.is_dir() else errno.ENOTDIR
+        raise OSError(code, os.strerror(code), str(nearest))
+
+
+@contextmanager
+def _interruptible() -> Iterator[threading.Event]:
+    """The first Ctrl-C sets the event, and the second interrupts as usual."""
+    interrupted = threading.Event()
+
+    def note(*_: Any) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.write(sys.stderr.fileno(), b"\nStopping with the best so far; Ctrl-C again quits.\n")
+
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, before)

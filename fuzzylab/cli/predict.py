@@ -1,0 +1,31 @@
+"""`fuzzylab predict`: a saved model on new rows."""
+
+from argparse import ArgumentParser, Namespace
+
+import fuzzylab as fl
+from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
+from fuzzylab.cli.table_options import add_table_options, prediction_inputs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+    add_table_options(parser, training=False)
+    parser.add_argument("--probabilities", action="store_true", help="add a column a class")
+    add_out_option(parser, "the CSV")
+
+
+def run(arguments: Namespace) -> int:
+    import pandas as pd
+
+    from fuzzylab.escaping import csv_text
+
+    refuse_to_overwrite(arguments)
+    model = fl.load_model(arguments.model)
+    X = prediction_inputs(arguments, model.schema, model.variables)
+    outputs = model.schema.outputs
+    names = [f"prediction_{o.name}" for o in outputs] if len(outputs) > 1 else ["prediction"]
+    frame = pd.DataFrame(model.predict(X), columns=names)
+    if arguments.probabilities:
+        frame[[f"probability_{label}" for label in model.schema.classes]] = model.predict_proba(X)
+    write_out(arguments, csv_text(frame))
+    return 0

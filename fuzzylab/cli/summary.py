@@ -1,0 +1,98 @@
+"""What `fuzzylab fit` prints."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import fuzzylab as fl
+from fuzzylab.data.targets import numeric_target, target_frame
+from fuzzylab.model.text import number_text
+
+Rows = tuple[pd.DataFrame, Any]
+
+_MOST_RULES_PRINTED = 200
+_ENDINGS = {"callback": ", interrupted", "time_limit": ", stopped by the time limit"}
+
+
+def numbers(y: Any) -> np.ndarray:
+    """Outputs x rows."""
+    return np.array([numeric_target(values) for _, values in target_frame(y).items()])
+
+
+def of_table(table: fl.Table, task: str) -> str:
+    columns = "\n".join(f"  {line}" for line in table.describe().splitlines())
+    notices = "".join(f"\nNote: {notice}" for notice in table.notices)
+    return f"Read {len(table.X):,} rows:\n{columns}{notices}\nTask: {task} (--task overrides it)."
+
+
+def of_front(front: fl.Front, chosen: fl.FuzzyModel, training: Rows, test: Rows | None) -> str:
+    frame = front.to_frame()
+    frame = frame.rename(columns={"estimated_error": "estimated unseen error"})
+    if test:
+        name = "held-out accuracy" if chosen.schema.classes else "held-out mse"
+        frame[name] = [_headline(model, *test) for model in front]
+    frame[""] = ["<- chosen" if model is chosen else "" for model in front]
+    record = front.provenance
+    title = (
+        f"Front of {record['algorithm']} on {len(training[0]):,} training rows "
+        f"(seed {record['seed']}{_ENDINGS.get(front.stopped or '', '')}):"
+    )
+    lines = frame.to_string(index=False, float_format=number_text).splitlines()
+    return "\n".join([title, *(line.rstrip() for line in lines)])
+
+
+def of_model(model: fl.FuzzyModel, test: Rows | None) -> str:
+    shown = model.subset(range(min(model.n_rules, _MOST_RULES_PRINTED)))
+    cut = f"; the first {shown.n_rules} are shown" if shown.n_rules < model.n_rules else ""
+    text = f"Chosen model ({model.n_rules:,} rule{'s' * (model.n_rules != 1)}{cut}):\n{shown}"
+    if test is None:
+        return text
+    results = _class_results if model.schema.classes else _regression_results
+    return (
+        f"{text}\n\nHeld-out error, on {len(test[0]):,} rows that played no part in learning or "
+        f"choosing ({model.covered(test[0]).mean():.0%} fire a rule):\n{results(model, *test)}"
+    )
+
+
+def of_training(n_rows: int, n_held_out: int) -> str:
+    if not n_held_out:
+        return f"trained on all {n_rows:,} rows, so there is no held-out error."
+    return (
+        f"the model above, trained on {n_rows - n_held_out:,} of the {n_rows:,} rows "
+        "(--holdout 0 trains on all)."
+    )
+
+
+def _headline(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> float:
+    if model.schema.classes:
+        return float((model.predict(X) == np.asarray(y)).mean())
+    return float(((model.outputs(X) - numbers(y)) ** 2).mean())
+
+
+def _regression_results(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
+    lines = []
+    for output, truth, guess in zip(
+        model.schema.outputs, numbers(y), model.outputs(X), strict=True
+    ):
+        mse = ((guess - truth) ** 2).mean()
+        errors = {"RMSE": mse**0.5, "MAE": np.abs(guess - truth).mean(), "MSE": mse}
+        errors |= {"R2": 1 - mse / truth.var()} if truth.var() else {}
+        measures = ", ".join(f"{name} {number_text(value)}" for name, value in errors.items())
+        lines.append(f"  {output.name}: {measures}")
+    return "\n".join(lines)
+
+
+def _class_results(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
+    truth, guess = model.encode(X, y).y, model.outputs(X).argmax(axis=0)
+    rows, predicted, hits = (
+        np.bincount(codes, minlength=len(model.classes))
+        for codes in (truth, guess, truth[truth == guess])
+    )
+    with np.errstate(invalid="ignore"):
+        shares = {"precision": hits / predicted, "recall": hits / rows}
+        shares["F"] = 2 * hits / (rows + predicted)
+    frame = pd.DataFrame({"class": model.classes.astype(str), "rows": rows, **shares})
+    table = frame.to_string(index=False, float_format="{:.3f}".format, na_rep="-")
+    head = f"accuracy {hits.sum() / rows.sum():.1%}, macro F {frame['F'].mean():.3f}"
+    return "\n".join(f"  {line}" for line in [head, *table.splitlines()])
