@@ -1,0 +1,54 @@
+"""Choosing among a model's rules: by search over subsets, or by a relevance ranking."""
+
+from typing import Any
+
+import fuzzylab as fl
+
+
+def _lazy(module: str, *names: str) -> dict[str, Any]:
+    return {name: fl.Lazy(f"{__name__}.{module}:{name}") for name in names}
+
+
+@fl.hookimpl
+def fuzzylab_encodings() -> dict[str, Any]:
+    return {"rule_subset": fl.Lazy(f"{__name__}.encoding:RuleSubsets")}
+
+
+@fl.hookimpl
+def fuzzylab_operators() -> dict[str, Any]:
+    return _lazy("operators", "hux", "bit_flip") | _lazy("spea2", "spea2")
+
+
+@fl.hookimpl
+def fuzzylab_objectives() -> dict[str, Any]:
+    return {
+        "rel_ra": fl.Lazy(f"{__name__}.objectives:RelevanceLost"),
+        "rel_rb": fl.Lazy(f"{__name__}.objectives:WeaknessKept"),
+    }
+
+
+@fl.hookimpl
+def fuzzylab_rule_selectors() -> dict[str, Any]:
+    by_ranking = _lazy("prefixes", "gap", "threshold", "forward", "backward", "subgroups")
+    return by_ranking | _lazy("search", "spea2")
+
+
+@fl.hookimpl
+def fuzzylab_algorithms() -> dict[str, Any]:
+    return {
+        "rule_subset": fl.Algorithm(
+            description="SPEA2 over subsets of the rules of `model`, or of those that `pool` learns.",
+            encoding="rule_subset",
+            mate="hux",
+            mutate="bit_flip",
+            select="spea2",
+            parents="tournament",
+            estimate="penalised_error",
+            crossover_rate=0.5,
+            mutation_rate=0.9,
+            allow_constant=False,
+            regression={"objectives": ("mse", "rules")},
+            several_outputs={"objectives": ("rse", "rules")},
+            classification={"objectives": ("f_score", "rules")},
+        )
+    }

@@ -1,0 +1,123 @@
+"""Firing matrices that never stand in memory as dense rows x rules."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.model.kernels import INPUT, SLOT
+from fuzzylab.model.packed import PackedRules
+
+_CHUNK_CELLS = 2**19
+_PILOT_ROWS = 256
+_FEWEST_ROWS_TO_SORT = 10_000
+_MOST_INPUTS_TO_SORT_BY = 12
+
+Measure = TypeVar("Measure", bound=Callable[..., Any])
+
+
+def blockwise(measure: Measure) -> Measure:
+    """Mark a relevance measure that reads only `P.shape` and `P[start:stop]`, in any row order.
+
+    It is given a `LazyShares` in place of an array.
+    """
+    measure.blockwise = True  # type: ignore[attr-defined]
+    return measure
+
+
+class LazyShares:
+    """P, the firing strengths with each row divided by its sum, computed for a slice of rows.
+
+    Rows of P and of `targets` are scaled by the root of their weight, as in weighted least squares.
+    With `grouped`, like rows stand together, so that few rules fire in any one slice.
+    """
+
+    def __init__(self, rules: PackedRules, data: Dataset, grouped: bool = False) -> None:
+        self.shape = data.n_rows, len(rules.weights)
+        self._rules, self._data = rules, data
+        self._order = _like_rows_together(rules, data) if grouped else np.arange(data.n_rows)
+        self.targets = weighted_targets(data)[self._order]
+
+    def __getitem__(self, rows: slice) -> np.ndarray:
+        chosen = self._order[rows]
+        firing = self._rules.firing(replace(self._data, table=self._data.table[:, chosen]).as_rows)
+        firing *= _row_scales(firing, self._data.weights[chosen])[:, None]
+        return firing
+
+
+def weighted_targets(data: Dataset) -> np.ndarray:
+    """The y that goes with P: a vector, or a column an output or class."""
+    targets = (data.targets * np.sqrt(data.weights)).T
+    return targets[:, 0] if targets.shape[1] == 1 else targets
+
+
+def sparse_shares(rules: PackedRules, data: Dataset) -> sparse.csc_array:
+    """P as a sparse matrix."""
+    firing = sparse_firing(rules, data)
+    firing.data *= _row_scales(firing, data.weights)[firing.indices]
+    return firing
+
+
+def sparse_firing(rules: PackedRules, data: Dataset) -> sparse.csc_array:
+    """Rows x rules, neither weighted nor normalised."""
+    n_rules, size = len(rules.weights), max(16, _CHUNK_CELLS // data.n_rows)
+    strengths, rows, counts = [np.zeros(0)], [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+    for first in range(0, n_rules, size):
+        chunk = only(rules, np.arange(first, min(first + size, n_rules))).firing(data.as_rows).T
+        fired = np.flatnonzero(chunk > 0)
+        line_starts = np.arange(len(chunk) + 1) * data.n_rows
+        counts.append(np.diff(fired.searchsorted(line_starts)))
+        strengths.append(chunk.ravel()[fired])
+        rows.append((fired - line_starts[:-1].repeat(counts[-1])).astype(np.int32))
+    starts = np.concatenate(counts).cumsum().astype(np.int32)
+    arrays = np.concatenate(strengths), np.concatenate(rows), starts
+    return sparse.csc_array(arrays, shape=(data.n_rows, n_rules))
+
+
+def only(rules: PackedRules, positions: np.ndarray) -> PackedRules:
+    """The rules at these positions, without the conditions that only others need."""
+    antecedents = rules.antecedents[positions]
+    slots = rules.shapes[:, SLOT].astype(np.int64)
+    needed = np.zeros(len(slots) + 1, np.int32)
+    needed[antecedents] = 1
+    needed[0] = 0
+    renumbered = needed.cumsum(dtype=np.int32)
+    shapes = rules.shapes[needed[slots] > 0]
+    shapes[:, SLOT] = renumbered[shapes[:, SLOT].astype(np.int64)]
+    return rules._replace(
+        shapes=shapes,
+        antecedents=renumbered[antecedents],
+        consequents=rules.consequents[positions],
+        weights=rules.weights[positions],
+    )
+
+
+def rules_per_row(rules: PackedRules, data: Dataset) -> float:
+    """About how many rules fire on a row."""
+    pilot = thinned(data, _PILOT_ROWS)
+    return sparse_firing(rules, pilot).nnz / pilot.n_rows
+
+
+def thinned(data: Dataset, n_rows: float) -> Dataset:
+    """At most `n_rows` of the rows: a random sample, but the same one each time."""
+    if data.n_rows <= n_rows:
+        return data
+    pool = np.flatnonzero(data.weights)
+    rows = np.random.default_rng(0).choice(pool, min(int(n_rows), len(pool)), replace=False)
+    return data.take(np.sort(rows))
+
+
+def _row_scales(firing: Any, weights: np.ndarray) -> np.ndarray:
+    totals = firing.sum(axis=1)
+    return np.divide(np.sqrt(weights), totals, out=np.zeros(len(totals)), where=totals > 1e-250)
+
+
+def _like_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
+    inputs = np.unique(rules.shapes[:, INPUT]).astype(np.int64)[:_MOST_INPUTS_TO_SORT_BY]
+    if data.n_rows < _FEWEST_ROWS_TO_SORT or not len(inputs):
+        return np.arange(data.n_rows)
+    return KDTree(data.scaled[inputs].T, leafsize=256, compact_nodes=False).indices

@@ -1,0 +1,123 @@
+"""One relevance value a rule."""
+
+from collections.abc import Iterable
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from fuzzylab.components import name_of
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.errors import DataError, ModelError, PluginError
+from fuzzylab.evolution.binding import bind_component
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.pruning import firing
+
+_ROUNDING = 1e-12
+
+# Bounds on the work of `keep_best`.
+_STEPS = 200, 600
+_FEWEST_ROWS = 2_000
+_MOST_CONDITIONS_TESTED = 4e9
+_MOST_FIRINGS = 3e6
+
+
+def relevance(
+    model: FuzzyModel,
+    X: Any,
+    y: Any = None,
+    measure: Any = "pqr",
+    *,
+    sample_weight: Any = None,
+    **settings: Any,
+) -> np.ndarray:
+    """How much each rule matters on these rows, in the model's rule order.
+
+    Args:
+        y: needed by the measures that read the target, such as `ols`.
+        measure: a registered name, or a function `f(P, y)`.
+        settings: those of the measure.
+    """
+    data = encoded_for(model, X, y, sample_weight)
+    bound = bind_component("relevance", measure, settings, data=data)
+    return measured(bound, model, data, has_target=y is not None or isinstance(X, Dataset))
+
+
+def encoded_for(
+    model: FuzzyModel, X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None
+) -> Dataset:
+    """The rows as the model reads them. X may be a `Dataset` of its schema already."""
+    if not isinstance(model, FuzzyModel):
+        raise ModelError(f"Expected a FuzzyModel, such as an estimator's model_: {model!r:.60}.")
+    if not isinstance(X, Dataset):
+        return model.encode(X, y, sample_weight, class_weight)
+    if X.schema != model.schema:
+        raise DataError("This Dataset was encoded for another model; use model.encode.")
+    return X
+
+
+def measured(measure: Any, model: FuzzyModel, data: Dataset, has_target: bool = True) -> np.ndarray:
+    """The values of a measure that is ready to call."""
+    if not model.n_rules:
+        return np.zeros(0)
+    in_blocks = getattr(getattr(measure, "func", measure), "blockwise", False)
+    P = firing.LazyShares(model.packed, data, grouped=in_blocks)
+    return _call(measure, model, P if in_blocks else P[:], P.targets if has_target else None)
+
+
+def by_rank(values: np.ndarray) -> np.ndarray:
+    """The rules' positions, most relevant first; of equals, the earlier rule."""
+    return np.argsort(-np.asarray(values, dtype=float), kind="stable")
+
+
+def keep_best(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) -> FuzzyModel:
+    """The model with its `max_rules` most relevant rules.
+
+    So that this stays quick, a large table is sampled, and a measure that has the setting `steps`
+    gets a sparse P and stops early.
+    """
+    if model.n_rules <= max_rules:
+        return model
+    rules = model.packed
+    n_rows = min(
+        _MOST_CONDITIONS_TESTED / rules.antecedents.size,
+        _MOST_FIRINGS / max(1, firing.rules_per_row(rules, data)),
+    )
+    data = firing.thinned(data, max(n_rows, _FEWEST_ROWS))
+    if "steps" in signature(measure).parameters:
+        P, y = firing.sparse_shares(rules, data), firing.weighted_targets(data)
+        values = _call(measure, model, P, y, steps=int(np.clip(2 * max_rules, *_STEPS)))
+    else:
+        values = measured(measure, model, data)
+    return model.subset(np.sort(by_rank(values)[:max_rules]).tolist())
+
+
+def count_above_gap(values: np.ndarray, relative: bool = False) -> int:
+    """How many values stand above the largest break between neighbours; all, if there is none.
+
+    A break is a difference, or with `relative` a ratio.
+    """
+    spectrum = np.sort(values)[::-1]
+    if relative and spectrum.max(initial=0) > 0:
+        spectrum = np.log(np.maximum(spectrum / spectrum[0], _ROUNDING))
+    breaks = -np.diff(spectrum)
+    return int(breaks.argmax()) + 1 if breaks.any() else len(values)
+
+
+def kept_by_quartile(values: np.ndarray, kept: Iterable[int]) -> np.ndarray:
+    """How many of the `kept` positions are in each quarter of the ranking, the highest first."""
+    is_kept = np.isin(by_rank(values), list(kept))
+    return np.array([quarter.sum() for quarter in np.array_split(is_kept, 4)])
+
+
+def _call(measure: Any, model: FuzzyModel, P: Any, y: Any, **keywords: Any) -> np.ndarray:
+    if "model" in signature(measure).parameters:
+        keywords["model"] = model
+    values = np.asarray(measure(P, y, **keywords))
+    is_numeric = values.dtype.kind in "biuf"
+    if values.shape != (model.n_rules,) or not is_numeric or not np.isfinite(values).all():
+        raise PluginError(
+            f"The relevance measure {name_of(measure)!r} must return a finite number for each of "
+            f"the {model.n_rules} rules, not {' '.join(repr(values).split()):.60}."
+        )
+    return values.astype(float)

@@ -1,0 +1,115 @@
+"""A genome with one bit for each rule of a pool."""
+
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+import fuzzylab as fl
+from fuzzylab.errors import PluginError, SettingError, check_choice
+from fuzzylab.interfaces import TooManyRules
+from fuzzylab.limits import MAX_RULES
+from fuzzylab.pruning.ranking import by_rank, encoded_for, measured
+from fuzzylab_plugins.rule_selection.greedy import greedy_orders
+from fuzzylab_plugins.rule_selection.pool import Pool, Subset
+
+_POOL = fl.Part("rule_learner", None)
+_PARTITIONING = fl.Part("encoding", "uniform_partitions")
+_MEASURE = fl.Part("relevance", None)
+
+
+class RuleSubsets:
+    """Subsets of the rules of `model`, or of those that the rule learner `pool` makes once.
+
+    The first population has the whole pool if `max_rules` allows it, prefixes of rankings, and
+    random subsets.
+
+    Args:
+        partitioning: an encoding; `pool` learns on the partitions of its first genome.
+        greedy: rank by adding the best rule each time, and by dropping the worst.
+        measure: also rank by this relevance measure.
+        refit: give each subset least-squares consequents.
+    """
+
+    def __init__(
+        self,
+        data: fl.Dataset,
+        rng: np.random.Generator,
+        max_rules: int | None = None,
+        *,
+        model: fl.FuzzyModel | None = None,
+        pool: Any = _POOL,
+        partitioning: Any = _PARTITIONING,
+        greedy: bool = True,
+        measure: Any = _MEASURE,
+        refit: bool = False,
+    ) -> None:
+        check_choice("greedy", greedy, (True, False))
+        if model is None:
+            model = _learnt(pool, data, partitioning)
+        self.model, self.rng, self.greedy = model, rng, greedy
+        self.pool = Pool(model, encoded_for(model, data, None), refit)
+        self.relevance = None if measure is None else measured(measure, model, data)
+        self.size = model.n_rules
+        self.most = min(self.size, max_rules or self.size)
+
+    def population(self, n: int) -> list[np.ndarray]:
+        chosen = [np.arange(self.size)] if self.most == self.size else []
+        for order in self._rankings:
+            count = 3 * n // (4 * len(self._rankings))
+            chosen += [order[:length] for length in _spread(min(len(order), self.most), count)]
+        while len(chosen) < n:
+            length = min(self.most, int((self.most + 1) ** self.rng.random()))
+            chosen.append(self.rng.choice(self.size, length, replace=False))
+        genomes = np.zeros((n, self.size), bool)
+        for genome, positions in zip(genomes, chosen, strict=False):
+            genome[positions] = True
+        return [genome.copy() for genome in genomes]
+
+    def decode(self, genome: np.ndarray) -> Subset:
+        if getattr(genome, "shape", None) != (self.size,):
+            raise PluginError(f"A genome must be an array of {self.size} bits, one a rule.")
+        return self.pool.subset(genome.nonzero()[0])
+
+    def is_valid(self, genome: np.ndarray) -> bool:
+        is_bits = getattr(genome, "shape", None) == (self.size,) and genome.dtype == bool
+        return is_bits and np.count_nonzero(genome) <= self.most
+
+    def repair(self, genome: np.ndarray, parent: np.ndarray) -> None:
+        """Bring a child within 1 to `max_rules` rules, sparing those that its parent lacks."""
+        count = np.count_nonzero(genome)
+        if count > self.most:
+            kept = genome.nonzero()[0]
+            order = (self.rng.random(count) - parent[kept]).argsort()
+            genome[kept[order[: count - self.most]]] = False
+        elif count == 0 and self.size:
+            genome[self.rng.integers(self.size)] = True
+
+    @cached_property
+    def _rankings(self) -> list[np.ndarray]:
+        greedy = greedy_orders(self.pool, self.most) if self.greedy else []
+        return greedy + ([] if self.relevance is None else [by_rank(self.relevance)])
+
+
+def _spread(longest: int, count: int) -> list[int]:
+    """Up to `count` lengths from `longest` down to 1, closer together among the short ones."""
+    count = min(count, longest)
+    steps = np.linspace(1, 0, count) ** 2 * (longest - count)
+    return (steps.round().astype(int) + np.arange(count, 0, -1)).tolist()
+
+
+def _learnt(learner: Any, data: fl.Dataset, partitioning: Any) -> fl.FuzzyModel:
+    if learner is None:
+        raise SettingError("'rule_subset' needs rules: give model=, or a rule learner as pool=.")
+    grid = partitioning and partitioning.decode(partitioning.population(1)[0])
+    if "max_rules" in getattr(learner, "keywords", ()):
+        learner = partial(learner, max_rules=None)  # the limit is on subsets, not on the pool
+    try:
+        rules = learner(data, grid)
+        if rules.n_rules > MAX_RULES:
+            raise TooManyRules(rules.n_rules)
+    except TooManyRules as excess:
+        raise SettingError(
+            f"{excess.n_rules:,} candidate rules are too many. Use fewer labels or inputs."
+        ) from None
+    return fl.Candidate(rules, data).model

@@ -1,0 +1,124 @@
+"""Greedy orders of a pool's rules, whose heads start a search near the front.
+
+The loss is the squared error. For classes it is the wrong predictions, and the squared error
+breaks ties.
+"""
+
+import heapq
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+import numpy as np
+
+import fuzzylab as fl
+from fuzzylab.compiling import Array, kernel
+from fuzzylab.pruning.firing import sparse_firing, thinned
+from fuzzylab_plugins.rule_selection.pool import Pool, for_kernels
+
+_MOST_FIRINGS = 1e6
+_ROWS = 1000, 20_000
+_STALE_SHARE = 16  # gains are all measured anew once the subset has changed by this fraction
+_CANCELLED = 1e-9  # a total this far below the row's highest is the rounding of a zero
+
+
+def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
+    """Rules as adding them lowers the loss, and for regression also as dropping spares them."""
+    data = thinned(pool.data, np.clip(_MOST_FIRINGS / pool.rules_per_row, *_ROWS))
+    is_stored = pool.arrays is not None and data is pool.data
+    arrays = pool.arrays if is_stored else for_kernels(sparse_firing(pool.packed, data))
+    helpful = takewhile(lambda step: step[1] > 0, _Stepper(pool, data, arrays).steps(1.0))
+    orders = [[rule for rule, _ in islice(helpful, most)]]
+    if not data.schema.classes:
+        stepper = _Stepper(pool, data, arrays)
+        stepper.toggle(np.arange(pool.model.n_rules), 1.0, True)
+        dropped, gains = np.reshape(list(stepper.steps(-1.0)), (-1, 2)).T
+        best_cut = np.r_[0, gains[:-1].cumsum()].argmax()
+        orders.append(dropped[best_cut:][::-1])
+    return [np.array(order, np.int64) for order in orders]
+
+
+class _Stepper:
+    """The sums of a subset, which starts empty, on each row."""
+
+    def __init__(self, pool: Pool, data: fl.Dataset, arrays: Array) -> None:
+        rules, n_scores = pool.packed, len(pool.packed.default)
+        self.n_rules = len(rules.weights)
+        state = np.zeros((data.n_rows, n_scores + 3))
+        state[:, :n_scores], state[:, -1] = rules.else_weight * rules.default, -1.0
+        self.arguments = (
+            *arrays, rules.consequents * rules.weights[:, None], rules.weights, rules.default,
+            rules.else_weight, rules.winner, bool(data.schema.classes), data.targets.T.copy(),
+            data.weights, state,
+        )  # fmt: skip
+
+    def toggle(self, rules: np.ndarray, sign: float, apply: bool = False) -> np.ndarray:
+        """The fall in loss from adding (1) or dropping (-1) each of these rules."""
+        gains = np.empty(len(rules))
+        _toggle(rules, sign, apply, *self.arguments, gains)
+        return gains
+
+    def steps(self, sign: float) -> Iterator[tuple[int, float]]:
+        """Add or drop every rule, the best first, and give each with its gain."""
+        waiting = np.arange(self.n_rules)
+        while len(waiting):
+            size = self.n_rules - len(waiting) if sign > 0 else len(waiting)
+            queue = sorted(
+                zip((-self.toggle(waiting, sign)).tolist(), waiting.tolist(), strict=True)
+            )
+            n_steps = 1 + size // _STALE_SHARE
+            while n_steps and queue:
+                rule = heapq.heappop(queue)[1]
+                single = np.array([rule])
+                gain = self.toggle(single, sign).item()
+                if queue and -gain > queue[0][0]:
+                    heapq.heappush(queue, (-gain, rule))
+                    continue
+                self.toggle(single, sign, True)
+                n_steps -= 1
+                yield rule, gain
+            waiting = np.array([rule for _, rule in queue], np.int64)
+
+
+@kernel
+def _toggle(
+    rules: Array, sign: float, apply: bool, starts: Array, rows: Array, strengths: Array,
+    votes: Array, weights: Array, default: Array, else_weight: float, winner: bool, classes: bool,
+    targets: Array, row_weights: Array, state: Array, gains: Array,
+) -> None:  # fmt: skip
+    """A row of `state` has a sum a score, the total firing, its highest yet, and the loss."""
+    n = len(default)
+    if state[0, n + 2] < 0:  # the first call
+        for i in range(len(state)):
+            state[i, n + 2] = _loss(default, 1.0, targets, i, classes)
+    trial = np.empty(n)
+    for place in range(len(rules)):
+        r, gain = rules[place], 0.0
+        for p in range(starts[r], starts[r + 1]):
+            i, h = rows[p], sign * strengths[p]
+            total, scale = state[i, n] + h * weights[r], 0.0
+            for k in range(n):
+                vote = h * votes[r, k]
+                trial[k] = max(state[i, k], vote) if winner else state[i, k] + vote
+                scale += trial[k]
+            if total > state[i, n + 1] * _CANCELLED + 1e-250:
+                scale = scale if winner else total + else_weight
+                loss = _loss(trial, 1 / scale, targets, i, classes)
+            else:
+                loss = _loss(default, 1.0, targets, i, classes)
+            gain += row_weights[i] * (state[i, n + 2] - loss)
+            if apply:
+                for k in range(n):
+                    state[i, k] = trial[k]
+                state[i, n], state[i, n + 2] = total, loss
+                state[i, n + 1] = max(total, state[i, n + 1])
+        gains[place] = gain
+
+
+@kernel(inline="always")
+def _loss(sums: Array, scale: float, targets: Array, row: int, classes: bool) -> float:
+    squares, highest, hit = 0.0, -1.0, 0.0
+    for k in range(len(sums)):
+        squares += (sums[k] * scale - targets[row, k]) ** 2
+        hit = targets[row, k] if sums[k] > highest else hit
+        highest = max(highest, sums[k])
+    return 1.0 - hit + 0.1 * squares if classes else squares
