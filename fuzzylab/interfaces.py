@@ -7,7 +7,8 @@ its parameters are filled by name. These come from the run:
 - `rng`: the run's `numpy.random.Generator`, for whatever is not called by `evaluate`;
 - `seed`: a whole number, for a learner that draws numbers and must still be pure;
 - `encoding`: the run's encoding;
-- `max_rules`: the user's limit, or None.
+- `max_rules`: the user's limit, or None;
+- `evaluator`: the run's `Evaluator`, for the `estimate` alone.
 
 Every other parameter is a setting, which users pass by its name.
 

@@ -1,21 +1,21 @@
 """`fuzzylab fit`: from a table to a saved model."""
 
-import errno
 import os
 import signal
 import sys
 import threading
-import tomllib
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import fuzzylab as fl
+from fuzzylab.cli.output import check_writable, new_folder
+from fuzzylab.cli.settings import add_set_option
 from fuzzylab.cli.table_options import add_table_options, training_table
 from fuzzylab.components import DEFAULT_ALGORITHM
+from fuzzylab.files import write_atomically
 
 _SEARCH_OPTIONS = ("max_rules", "evaluations", "time_limit", "n_jobs")
 
@@ -38,33 +38,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SHARE",
         help="rows set aside to measure the error; 0 learns from all (default: %(default)s)",
     )
-    add(
-        "--set",
-        type=setting,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="a part or a setting, such as max_labels=5 or objectives=mae,rules",
-    )
+    add_set_option(parser, "max_labels=5 or objectives=mae,rules")
     add(
         "--out",
         type=Path,
         metavar="DIR",
         help="write model.json and report.html here (default: model.json alone, in a new folder)",
     )
-
-
-def setting(text: str) -> tuple[str, Any]:
-    """NAME=VALUE, where the value is TOML, `none`, a bare name or bare names with commas."""
-    name, equals, value = (part.strip() for part in text.partition("="))
-    if not equals:
-        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
-    constants = {"none": None, "true": True, "false": False}
-    try:
-        return name, tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
-        names = [word.strip() for word in value.split(",")]
-        return name, names if len(names) > 1 else constants.get(value.lower(), value)
 
 
 def run(arguments: Namespace) -> int:
@@ -74,8 +54,8 @@ def run(arguments: Namespace) -> int:
     from fuzzylab.evolution.plan import resolve, tasks_of
     from fuzzylab.evolution.toolbox import seed_from
 
-    folder = arguments.out or _new_folder()
-    _check_writable(folder)
+    folder = arguments.out or new_folder("fuzzylab-model")
+    check_writable(folder)
     seed, tasks = seed_from(arguments.seed), tasks_of(arguments.algorithm)
     arguments.task = arguments.task or (tasks[0] if tasks == ("classification",) else None)
     table = training_table(arguments)
@@ -104,21 +84,14 @@ def run(arguments: Namespace) -> int:
     print(summary.of_front(front, model, training, test), end="\n\n")
     print(summary.of_model(model, test), end="\n\n")
     print(f"Saved {folder / 'model.json'}: {summary.of_training(len(table.X), held_out.sum())}")
+    if arguments.out:
+        from fuzzylab.reporting import model_report
+
+        title = arguments.sample or Path(arguments.data).name
+        page = model_report(model, training, test, front=front, table=table, title=title)
+        write_atomically(folder / "report.html", page)
+        print(f"Saved {folder / 'report.html'}.")
     return 0
-
-
-def _new_folder() -> Path:
-    """A folder that does not exist yet, so that no earlier model is overwritten."""
-    names = (f"fuzzylab-model-{n}" if n > 1 else "fuzzylab-model" for n in count(1))
-    return next(Path(name) for name in names if not Path(name).exists())
-
-
-def _check_writable(folder: Path) -> None:
-    """Fail before the search, not after it."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        code = errno.EACCES if nearest.is_dir() else errno.ENOTDIR
-        raise OSError(code, os.strerror(code), str(nearest))
 
 
 @contextmanager
@@ -136,3 +109,7 @@ def _interruptible() -> Iterator[threading.Event]:
         yield interrupted
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+from fuzzylab.cli.output import check_writable as _check_writable  # noqa
+from fuzzylab.cli.settings import setting  # noqa

@@ -1,7 +1,10 @@
-"""The `--out FILE` of the commands that write one text."""
+"""Where commands write, with care for what is already there."""
 
+import errno
+import os
 import sys
 from argparse import ArgumentParser, Namespace
+from itertools import count
 from pathlib import Path
 
 from fuzzylab.errors import SettingError
@@ -32,3 +35,17 @@ def write_out(arguments: Namespace, text: str) -> None:
         write_atomically(arguments.out, text)
     else:
         sys.stdout.write(text)
+
+
+def new_folder(stem: str) -> Path:
+    """A folder that does not exist yet, so that no earlier model is overwritten."""
+    names = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+    return next(Path(name) for name in names if not Path(name).exists())
+
+
+def check_writable(folder: Path) -> None:
+    """Fail before the search, not after it."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        code = errno.EACCES if nearest.is_dir() else errno.ENOTDIR
+        raise OSError(code, os.strerror(code), str(nearest))

@@ -1,5 +1,6 @@
 """What `fuzzylab fit` prints."""
 
+from textwrap import indent
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 import fuzzylab as fl
 from fuzzylab.data.targets import numeric_target, target_frame
+from fuzzylab.model.scoring import confusion
 from fuzzylab.model.text import number_text
 
 Rows = tuple[pd.DataFrame, Any]
@@ -21,7 +23,7 @@ def numbers(y: Any) -> np.ndarray:
 
 
 def of_table(table: fl.Table, task: str) -> str:
-    columns = "\n".join(f"  {line}" for line in table.describe().splitlines())
+    columns = indent(table.describe(), "  ")
     notices = "".join(f"\nNote: {notice}" for notice in table.notices)
     return f"Read {len(table.X):,} rows:\n{columns}{notices}\nTask: {task} (--task overrides it)."
 
@@ -48,10 +50,12 @@ def of_model(model: fl.FuzzyModel, test: Rows | None) -> str:
     text = f"Chosen model ({model.n_rules:,} rule{'s' * (model.n_rules != 1)}{cut}):\n{shown}"
     if test is None:
         return text
-    results = _class_results if model.schema.classes else _regression_results
+    results = [_measures(model, *test)]
+    results += [_class_table(model, *test)] if model.schema.classes else []
+    details = indent("\n".join(results), "  ")
     return (
         f"{text}\n\nHeld-out error, on {len(test[0]):,} rows that played no part in learning or "
-        f"choosing ({model.covered(test[0]).mean():.0%} fire a rule):\n{results(model, *test)}"
+        f"choosing ({model.covered(test[0]).mean():.0%} fire a rule):\n{details}"
     )
 
 
@@ -66,33 +70,19 @@ def of_training(n_rows: int, n_held_out: int) -> str:
 
 def _headline(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> float:
     if model.schema.classes:
-        return float((model.predict(X) == np.asarray(y)).mean())
+        return model.score(X, y)["accuracy"]
     return float(((model.outputs(X) - numbers(y)) ** 2).mean())
 
 
-def _regression_results(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
-    lines = []
-    for output, truth, guess in zip(
-        model.schema.outputs, numbers(y), model.outputs(X), strict=True
-    ):
-        mse = ((guess - truth) ** 2).mean()
-        errors = {"RMSE": mse**0.5, "MAE": np.abs(guess - truth).mean(), "MSE": mse}
-        errors |= {"R2": 1 - mse / truth.var()} if truth.var() else {}
-        measures = ", ".join(f"{name} {number_text(value)}" for name, value in errors.items())
-        lines.append(f"  {output.name}: {measures}")
-    return "\n".join(lines)
+def _measures(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
+    return ", ".join(f"{name} {number_text(value)}" for name, value in model.score(X, y).items())
 
 
-def _class_results(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
-    truth, guess = model.encode(X, y).y, model.outputs(X).argmax(axis=0)
-    rows, predicted, hits = (
-        np.bincount(codes, minlength=len(model.classes))
-        for codes in (truth, guess, truth[truth == guess])
-    )
+def _class_table(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
+    counts = confusion(model, model.encode(X, y))
+    rows, predicted, hits = counts.sum(axis=1), counts.sum(axis=0), counts.diagonal()
     with np.errstate(invalid="ignore"):
         shares = {"precision": hits / predicted, "recall": hits / rows}
         shares["F"] = 2 * hits / (rows + predicted)
     frame = pd.DataFrame({"class": model.classes.astype(str), "rows": rows, **shares})
-    table = frame.to_string(index=False, float_format="{:.3f}".format, na_rep="-")
-    head = f"accuracy {hits.sum() / rows.sum():.1%}, macro F {frame['F'].mean():.3f}"
-    return "\n".join(f"  {line}" for line in [head, *table.splitlines()])
+    return frame.to_string(index=False, float_format="{:.3f}".format, na_rep="-")

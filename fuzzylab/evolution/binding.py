@@ -10,7 +10,7 @@ from fuzzylab import registry
 from fuzzylab.components import Part, name_of
 from fuzzylab.errors import SettingError, choices
 
-FROM_THE_RUN = ("data", "rng", "seed", "encoding", "max_rules")
+FROM_THE_RUN = ("data", "rng", "seed", "encoding", "max_rules", "evaluator")
 REQUIRED = Parameter.empty
 
 # How many leading parameters of a function are the arguments of its call.

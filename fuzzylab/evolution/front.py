@@ -68,6 +68,11 @@ class Front(Sequence[FuzzyModel]):
     def __repr__(self) -> str:
         return f"Front of {len(self)} models\n{self.to_frame()}"
 
+    def _repr_html_(self) -> str:
+        from fuzzylab.displays import front_html
+
+        return front_html(self)
+
 
 def _sizes(model: FuzzyModel) -> dict[str, int]:
     return {

@@ -63,6 +63,7 @@ class Run:
         self.parts = {
             role: [encoding] if role == "encoding" else [part.bind(values) for part in found]
             for role, found in plan.parts.items()
+            if role != "estimate"
         }
         default_rate = self.settings.mutation_rate
         self.mutation_rates = [default_rate if r is None else r for r in plan.mutation_rates]
@@ -76,6 +77,8 @@ class Run:
             self.settings.max_rules,
             self.part("ranking"),
         )
+        values["evaluator"] = self.evaluator
+        self.parts["estimate"] = [part.bind(values) for part in plan.parts["estimate"]]
 
     def part(self, role: str) -> Any:
         """The built component of a part, or None where the algorithm has none."""

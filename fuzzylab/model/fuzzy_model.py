@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -77,6 +77,9 @@ class FuzzyModel:
             scores=_Frozen(self.scores),
             provenance=_Frozen(self.provenance),
         )
+        self._drop_unused_partitions()
+
+    def _drop_unused_partitions(self) -> None:
         used = {condition.column for condition in self.conditions if isinstance(condition, Labels)}
         if any(rule.labels is not None for rule in self.rules):
             used.update(output.name for output in self.schema.outputs)
@@ -140,7 +143,7 @@ class FuzzyModel:
 
     def outputs(self, X: Any) -> np.ndarray:
         """Outputs x rows, or class probabilities x rows."""
-        return self.packed.infer(self._rows(X))[0]
+        return self.packed.infer(self.rows(X))[0]
 
     def predict(self, X: Any) -> np.ndarray:
         """A number or a class label a row; rows x outputs when there are several."""
@@ -157,17 +160,35 @@ class FuzzyModel:
 
     def covered(self, X: Any) -> np.ndarray:
         """For each row, whether a rule other than ELSE fires."""
-        return self.packed.infer(self._rows(X))[1]
+        return self.packed.infer(self.rows(X))[1]
 
     def firing(self, X: Any) -> np.ndarray:
         """Rows x rules: how well each row matches each rule, neither weighted nor normalised."""
-        return self.packed.firing(self._rows(X))
+        return self.packed.firing(self.rows(X))
 
     def explain(self, X: Any) -> Any:
         """For each row, the rules that fired and their shares of the prediction."""
         from fuzzylab.model.explanation import explain
 
         return explain(self, X)
+
+    def importance(self, X: Any) -> Any:
+        """How much each input matters to the predictions for these rows."""
+        from fuzzylab.model.importance import importance
+
+        return importance(self, X)
+
+    def score(self, X: Any, y: Any) -> dict[str, float]:
+        """The usual measures of error on these rows, by name."""
+        from fuzzylab.model.scoring import score
+
+        return score(self, X, y)
+
+    def edit(self, text: str) -> "FuzzyModel":
+        """The model that `text`, a changed copy of `str(model)`, describes."""
+        from fuzzylab.model.editing import edit
+
+        return edit(self, text)
 
     def encode(
         self, X: Any, y: Any = None, sample_weight: Any = None, class_weight: Any = None
@@ -177,7 +198,11 @@ class FuzzyModel:
 
     def subset(self, rules: Iterable[int]) -> "FuzzyModel":
         """The model with only the rules at these positions, in this order."""
-        return replace(self, rules=[self.rules[r] for r in rules], scores={})
+        model = object.__new__(FuzzyModel)  # these rules were checked, and searches make many
+        model._set(**{entry.name: getattr(self, entry.name) for entry in fields(self)})
+        model._set(rules=tuple([self.rules[r] for r in rules]), scores=_Frozen())
+        model._drop_unused_partitions()
+        return model
 
     def annotated(self, scores: Mapping[str, float], provenance: Mapping[str, Any]) -> "FuzzyModel":
         """The same model, with a record of what was measured and how."""
@@ -200,9 +225,17 @@ class FuzzyModel:
         sizes = f"{self.n_rules} rules, {self.n_conditions} conditions, {self.n_variables} inputs"
         return f"<FuzzyModel for {self.task}: {sizes}>"
 
-    def _rows(self, X: Any) -> Rows:
+    def _repr_html_(self) -> str:
+        from fuzzylab.displays import model_html
+
+        return model_html(self)
+
+    def rows(self, X: Any) -> Rows:
+        """X as `packed` takes it."""
         if not isinstance(X, Dataset):
             return match_rows(self.schema, X, self.variables)
         if X.schema is not self.schema and X.schema != self.schema:
             raise ModelError("This Dataset was encoded for another model; use model.encode.")
         return X.as_rows
+
+    _rows = rows

@@ -17,7 +17,7 @@ SLOT, INPUT, LOW, HIGH, FILL, CORE_LEFT, RISE, CORE_RIGHT, FALL = range(9)
 SHAPE_FIELDS = 9
 CRISP = 1e300  # the slope of a vertical edge
 
-_NOISE = 1e-12  # a membership this small is the rounding of an exact zero
+NOISE = 1e-12  # a membership this small is the rounding of an exact zero
 _UNDERFLOW = 1e-250
 _BLOCK = 256
 _LINE = _BLOCK + 8  # not a power of two, or the lines would share cache sets
@@ -59,7 +59,7 @@ def _fill_memberships(
             degree = 1.0 - (below if below > above else above)
             degree = degree if degree < 1.0 else 1.0
             floor = memberships[slot, i] if unite else 0.0
-            memberships[slot, i] = degree if degree > _NOISE else floor
+            memberships[slot, i] = degree if degree > NOISE else floor
 
 
 @kernel

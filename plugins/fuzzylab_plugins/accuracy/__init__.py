@@ -17,4 +17,4 @@ def fuzzylab_objectives() -> dict[str, Any]:
         name: fl.Lazy(f"{__name__}.{module}:{name}")
         for module, names in _NAMES.items()
         for name in names
-    }
+    } | {"relearnt_error": fl.Lazy(f"{__name__}.unseen:RelearntError")}

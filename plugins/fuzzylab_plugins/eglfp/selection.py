@@ -1,6 +1,7 @@
 """NSGA-II's two selections."""
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 
 import moocore
 import numpy as np
@@ -9,14 +10,22 @@ import fuzzylab as fl
 
 
 def nsga2(individuals: Sequence[fl.Individual], k: int) -> list[fl.Individual]:
-    """Selection of survivors by Pareto rank, then by crowding distance."""
-    costs = -np.array([individual.fitness.wvalues for individual in individuals])
+    """Selection of survivors by Pareto rank, then by crowding distance.
+
+    Repeats of a fitness come last, or copies of a few models would fill the population. The latest
+    one keeps its place, so that a search can drift along a plateau.
+    """
+    latest = {individual.fitness.wvalues: index for index, individual in enumerate(individuals)}
+    costs = -np.array(list(latest))
     if costs.shape[1] == 1:
         order = costs[:, 0].argsort(kind="stable")
     else:
         ranks = moocore.pareto_rank(costs)
         order = np.lexsort((-crowding_distances(costs, ranks), ranks))
-    return [individuals[index] for index in np.resize(order, k).tolist()]
+    chosen = np.array(list(latest.values()))[order[:k]].tolist()
+    if len(chosen) < k:
+        chosen += sorted(set(range(len(individuals))) - set(chosen))
+    return [individuals[index] for index in islice(cycle(chosen), k)]
 
 
 def crowding_distances(costs: np.ndarray, ranks: np.ndarray) -> np.ndarray:
