@@ -1,5 +1,7 @@
-"""A model in words, with the table's own names and units."""
+"""A model in words, with the table's own names and units. `syntax` reads these words back."""
 
+import json
+import re
 from math import ceil, log10
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,34 @@ from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
 if TYPE_CHECKING:
     from fuzzylab.model.fuzzy_model import FuzzyModel
 
+LABELS_HEADING = "Labels (each fades into the next between these values):"
+T_NORM_WORDS = {"min": "minimum", "product": "product"}
+COMBINATION_WORDS = {"mean": "weighted mean", "winner": "single winner"}
+
 _DIGITS = 4
+_SMALLEST_SHARE = 0.005
+_AMBIGUOUS = r'^$|^ | $|  |"|:( |$)|(^| )#|(^|[ .)])(if|is|and|then|else|with)( |$)'
+_AMBIGUOUS_NAME = re.compile(_AMBIGUOUS, re.IGNORECASE)
+_AMBIGUOUS_WORD = re.compile(
+    _AMBIGUOUS + r"|[,;{}]|\)$|rows]$|(^| )(about|at|from|to|up|everywhere)( |$)", re.IGNORECASE
+)
+
+
+def quoted(text: str) -> str:
+    """A JSON string on one line, in which every printable character stays itself."""
+    literal = json.dumps(text, ensure_ascii=False)
+    return "".join(sign if sign.isprintable() else json.dumps(sign)[1:-1] for sign in literal)
+
+
+def name_text(name: str) -> str:
+    """A column's name, in quotes if it could be taken for a part of the rule."""
+    return name if name.isprintable() and not _AMBIGUOUS_NAME.search(name) else quoted(name)
+
+
+def word_text(word: object) -> str:
+    """The same for a label, a category or a class."""
+    text = str(word)
+    return text if text.isprintable() and not _AMBIGUOUS_WORD.search(text) else quoted(text)
 
 
 def number_text(value: float, detail: float = 0.0) -> str:
@@ -24,46 +53,74 @@ def number_text(value: float, detail: float = 0.0) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 
-def condition_text(model: "FuzzyModel", condition: Condition) -> str:
-    name = condition.column
+def percent_text(share: float) -> str:
+    """Whole percent, but never 0% for a share that is not zero."""
+    return "<1%" if 0 < share <= _SMALLEST_SHARE else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def size_text(model: "FuzzyModel") -> str:
+    sizes = {"rule": model.n_rules, "condition": model.n_conditions, "input": model.n_variables}
+    return ", ".join(counted(count, noun) for noun, count in sizes.items())
+
+
+def set_text(model: "FuzzyModel", condition: Condition) -> str:
+    """What a condition asks of its column: the words after "is"."""
     if isinstance(condition, OneOf):
-        if len(condition.categories) == 1:
-            return f"{name} is {condition.categories[0]}"
-        return f"{name} is one of {{{', '.join(condition.categories)}}}"
+        words = [word_text(category) for category in condition.categories]
+        return words[0] if len(words) == 1 else f"one of {{{', '.join(words)}}}"
     if isinstance(condition, Labels):
-        words, first, last = model.partitions[name].names, condition.first, condition.last
-        if first == last:
-            return f"{name} is {words[first]}"
-        if first == 0:
-            return f"{name} is at most {words[last]}"
-        if last == len(words) - 1:
-            return f"{name} is at least {words[first]}"
-        return f"{name} is {words[first]} to {words[last]}"
+        names = model.partitions[condition.column].names
+        first, last = word_text(names[condition.first]), word_text(names[condition.last])
+        if condition.first == condition.last:
+            return first
+        if condition.first == 0:
+            return f"at most {last}"
+        return f"at least {first}" if condition.last == len(names) - 1 else f"{first} to {last}"
     a, b, c, d = (number_text(corner, condition.d - condition.a) for corner in condition[1:])
-    return f"{name} is about {b if b == c else f'{b} to {c}'} (from {a} to {d})"
+    return f"about {b if b == c else f'{b} to {c}'} (from {a} to {d})"
+
+
+def condition_text(model: "FuzzyModel", condition: Condition) -> str:
+    return f"{name_text(condition.column)} is {set_text(model, condition)}"
+
+
+def antecedent_text(model: "FuzzyModel", rule: Rule) -> str:
+    return " AND ".join(condition_text(model, c) for c in rule.conditions) or "anything"
+
+
+def outcome_texts(model: "FuzzyModel", rule: Rule) -> list[str]:
+    """What a rule says of each output: the words after "is"."""
+    if model.schema.classes:
+        shares = zip(model.schema.classes, rule.consequent, strict=True)
+        ranked = sorted(shares, key=lambda pair: -pair[1])
+        if ranked[0][1] >= 1 - _SMALLEST_SHARE:
+            return [word_text(ranked[0][0])]
+        shown = [pair for pair in ranked if pair[1] > _SMALLEST_SHARE]
+        if sum(share for _, share in shown) >= 0.98:
+            return [", ".join(f"{word_text(c)} ({share:.0%})" for c, share in shown)]
+        return [", ".join(f"{word_text(c)} ({100 * p:.2g}%)" for c, p in ranked if p >= 1e-5)]
+    texts = []
+    for position, output in enumerate(model.schema.outputs):
+        text = number_text(rule.consequent[position], output.span)
+        if rule.labels is not None:
+            label = model.partitions[output.name].names[rule.labels[position]]
+            text = f"{word_text(label)} ({text})"
+        texts.append(text)
+    return texts
 
 
 def consequent_text(model: "FuzzyModel", rule: Rule) -> str:
-    outputs = model.schema.outputs
-    if model.schema.classes:
-        shares = zip(model.schema.classes, rule.consequent, strict=True)
-        ranked = sorted((pair for pair in shares if pair[1] >= 0.005), key=lambda pair: -pair[1])
-        if len(ranked) == 1:
-            return f"{outputs[0].name} is {ranked[0][0]}"
-        return f"{outputs[0].name} is " + ", ".join(f"{c} ({share:.0%})" for c, share in ranked)
-    parts = []
-    for position, output in enumerate(outputs):
-        value = number_text(rule.consequent[position], output.span)
-        if rule.labels is not None:
-            value = f"{model.partitions[output.name].names[rule.labels[position]]} ({value})"
-        parts.append(f"{output.name} is {value}")
-    return " AND ".join(parts)
+    outcomes = zip(model.schema.outputs, outcome_texts(model, rule), strict=True)
+    return " AND ".join(f"{name_text(output.name)} is {text}" for output, text in outcomes)
 
 
 def rule_text(model: "FuzzyModel", rule: Rule) -> str:
-    conditions = " AND ".join(condition_text(model, c) for c in rule.conditions) or "anything"
     weight = "" if rule.weight == 1 else f" WITH weight {number_text(rule.weight)}"
-    return f"IF {conditions} THEN {consequent_text(model, rule)}{weight}"
+    return f"IF {antecedent_text(model, rule)} THEN {consequent_text(model, rule)}{weight}"
 
 
 def else_text(model: "FuzzyModel") -> str:
@@ -73,8 +130,9 @@ def else_text(model: "FuzzyModel") -> str:
 
 def partition_text(partition: Partition) -> str:
     """Where each label is fully true."""
-    gaps = partition.cores[1:, 0] - partition.cores[:-1, 1]
-    detail = gaps.min() if len(gaps) else 0.0
+    if len(partition) == 1:
+        return f"{word_text(partition.names[0])} everywhere"
+    detail = (partition.cores[1:, 0] - partition.cores[:-1, 1]).min()
     spans = []
     for label, core in enumerate(partition.cores):
         left, right = (number_text(edge, detail) for edge in core)
@@ -84,19 +142,26 @@ def partition_text(partition: Partition) -> str:
             span = f"from {left}"
         else:
             span = f"at {left}" if left == right else f"{left} to {right}"
-        spans.append(f"{partition.names[label]} {span}")
+        spans.append(f"{word_text(partition.names[label])} {span}")
     return "; ".join(spans)
+
+
+def manner_text(model: "FuzzyModel") -> str:
+    t_norm, combination = T_NORM_WORDS[model.t_norm], COMBINATION_WORDS[model.combination]
+    return f"Conditions join by {t_norm}, and rules by {combination}."
 
 
 def model_text(model: "FuzzyModel") -> str:
     width = len(str(model.n_rules))
     lines = [
         f"{number:>{width}}. {rule_text(model, rule)}"
-        + ("" if rule.share is None else f"  [{rule.share:.0%} of rows]")
+        + ("" if rule.share is None else f"  [{percent_text(rule.share)} of rows]")
         for number, rule in enumerate(model.rules, 1)
     ]
     lines.append(" " * (width + 2) * bool(model.rules) + else_text(model))
     if model.partitions:
-        lines += ["", "Labels (each fades into the next between these values):"]
-        lines += [f"  {name}: {partition_text(p)}" for name, p in model.partitions.items()]
+        lines += ["", LABELS_HEADING]
+        lines += [f"  {name_text(n)}: {partition_text(p)}" for n, p in model.partitions.items()]
+    if model.rules:
+        lines += ["", manner_text(model)]
     return "\n".join(lines)

@@ -1,0 +1,8 @@
+"""Exporters: a model for fuzzylite, for MATLAB and Octave, and as a LaTeX table."""
+
+import fuzzylab as fl
+
+
+@fl.hookimpl
+def fuzzylab_exporters() -> dict[str, fl.Lazy]:
+    return {name: fl.Lazy(f"{__name__}.{name}:{name}") for name in ("fis", "fll", "latex")}

@@ -1,0 +1,57 @@
+"""Predictions against the truth."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.scoring import confusion
+from fuzzylab.plots.axes import at_most, name_ticks, new_axes, output_position, shortened
+
+_MOST_POINTS = 2_000
+_MOST_CLASSES_COUNTED = 15
+
+
+def plot_predictions(
+    model: FuzzyModel, X: Any, y: Any, *, output: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Predicted against actual values of one output, or the confusion matrix for classes."""
+    data = model.encode(X, y)
+    if model.schema.classes:
+        return _confusion_matrix(model, data, ax or new_axes())
+    position = output_position(model.schema, output)
+    ax = ax or new_axes()
+    sample = at_most(data, _MOST_POINTS)
+    actual, predicted = sample.targets[position], model.outputs(sample)[position]
+    covered = model.covered(sample)
+    style = {"ls": "", "ms": 3.5, "alpha": float(np.clip(300 / len(actual), 0.3, 0.8))}
+    ax.plot(actual[covered], predicted[covered], marker="o", mew=0, color="C0", **style)
+    if not covered.all():
+        uncovered = actual[~covered], predicted[~covered]
+        ax.plot(*uncovered, marker="x", color="C3", label="no rule fires", **style)
+        ax.legend(frameon=False, loc="upper left")
+    ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
+    ax.plot(ends, ends, color="0.4", lw=1, ls="--")
+    name = shortened(model.schema.outputs[position].name, 28)
+    ax.set(xlabel=f"actual {name}", ylabel=f"predicted {name}")
+    if sample is not data:
+        ax.set_title(f"{sample.n_rows:,} of {data.n_rows:,} rows", fontsize="small")
+    return ax
+
+
+def _confusion_matrix(model: FuzzyModel, data: Dataset, ax: Axes) -> Axes:
+    counts = confusion(model, data)
+    shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    if len(counts) <= _MOST_CLASSES_COUNTED:
+        style = {"ha": "center", "va": "center", "size": "x-small" if len(counts) > 6 else None}
+        for actual, predicted in np.argwhere(counts):
+            colour = "white" if shares[actual, predicted] > 0.55 else "black"
+            ax.text(predicted, actual, counts[actual, predicted], color=colour, **style)
+    for axis in (ax.xaxis, ax.yaxis):
+        name_ticks(axis, model.schema.classes)
+    name = shortened(model.schema.outputs[0].name, 28)
+    ax.set(xlabel=f"predicted {name}", ylabel=f"actual {name}")
+    return ax

@@ -1,0 +1,122 @@
+"""How the prediction depends on the inputs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.schema import Column
+from fuzzylab.errors import SettingError, check_choice, check_number
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.importance import importance
+from fuzzylab.plots.axes import at_most, name_ticks, new_axes, output_position, shortened
+
+_CURVE_STEPS, _SURFACE_STEPS = 100, 40
+_FEWEST_ROWS, _MOST_ROWS = 10, 300
+_CONDITIONS_EVALUATED = 50_000_000
+_MOST_CURVES = 10
+
+
+def plot_response(
+    model: FuzzyModel,
+    columns: str | Sequence[str],
+    X: Any = None,
+    *,
+    output: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The prediction as a curve over one input, or as a coloured surface over two.
+
+    It is the mean over rows of X with those inputs replaced: the partial dependence. Without X,
+    the other inputs have the values that fill their gaps. `output` names an output or a class.
+    """
+    names = [columns] if isinstance(columns, str) else list(columns)
+    if not 1 <= len(set(names)) == len(names) <= 2:
+        raise SettingError(f"A response is over one input or two different ones, not {names}.")
+    for name in names:
+        check_choice("column", name, [column.name for column in model.schema.inputs])
+    position = output_position(model.schema, output)
+    inputs = [model.schema[name] for name in names]
+    steps = [
+        _steps(column, _CURVE_STEPS if len(names) == 1 else _SURFACE_STEPS) for column in inputs
+    ]
+    response = _response(model, names, steps, X)
+    ax = ax or new_axes()
+    _label(ax.xaxis, inputs[0])
+    classes = model.schema.classes
+    if len(names) == 2:
+        _label(ax.yaxis, inputs[1])
+        mesh = ax.pcolormesh(*steps, response[position].T, shading="nearest", rasterized=True)
+        ax.figure.colorbar(mesh, ax=ax, label=_output_name(model, position))
+        return ax
+    style = {"ls": "", "marker": "o"} if inputs[0].categories else {}
+    if classes and output is None:
+        most_moved = np.argsort(-np.ptp(response, axis=1), kind="stable")[:_MOST_CURVES]
+        shown = np.sort(most_moved).tolist()
+        lines = [ax.plot(steps[0], response[k], **style)[0] for k in shown]
+        words = [shortened(classes[k], 18) for k in shown]
+        ax.legend(lines, words, fontsize="small", framealpha=0.7, ncols=1 + (len(shown) > 5))
+        ax.set(ylabel="probability", ylim=(-0.03, 1.03))
+    else:
+        ax.plot(steps[0], response[position], **style)
+        ax.set_ylabel(_output_name(model, position))
+    return ax
+
+
+def plot_importance(
+    model: FuzzyModel, X: Any, *, max_inputs: int = 20, ax: Axes | None = None
+) -> Axes:
+    """A bar for each of the inputs that matter most, by `model.importance(X)`."""
+    check_number("max_inputs", max_inputs, 1, whole=True)
+    shares = importance(model, X).head(max_inputs)
+    ax = ax or new_axes(figsize=(6, 1.2 + 0.28 * len(shares)))
+    ax.barh(range(len(shares)), shares.to_numpy())
+    name_ticks(ax.yaxis, list(shares.index), 32)
+    ax.yaxis.set_inverted(True)
+    ax.xaxis.set_major_formatter(ticker.PercentFormatter(1))
+    ax.set(xlabel="importance", xlim=(0, None))
+    return ax
+
+
+def _steps(column: Column, count: int) -> np.ndarray:
+    return np.linspace(column.low, column.high, len(column.categories) or count)
+
+
+def _response(model: FuzzyModel, names: list[str], steps: list[np.ndarray], X: Any) -> np.ndarray:
+    """Scores x the steps of each input."""
+    schema = model.schema
+    if X is None:
+        fills = np.array([[column.fill] for column in schema.inputs + schema.outputs])
+        data = Dataset(schema, fills, np.ones(1), np.ones(0), np.array(model.default))
+    else:
+        work = np.prod([len(values) for values in steps]) * (
+            model.n_conditions + len(schema.inputs)
+        )
+        n_rows = np.clip(_CONDITIONS_EVALUATED // work, _FEWEST_ROWS, _MOST_ROWS)
+        data = at_most(model.encode(X), int(n_rows))
+    table = np.tile(data.table, len(steps[0]))
+    table[schema.index[names[0]]] = steps[0].repeat(data.n_rows)
+    lines = []
+    for second in steps[1] if len(steps) == 2 else [None]:
+        if second is not None:
+            table[schema.index[names[1]]] = second
+        outputs = model.outputs(replace(data, table=table))
+        lines.append(outputs.reshape(len(outputs), len(steps[0]), -1).mean(axis=2))
+    return np.stack(lines, axis=2) if len(steps) == 2 else lines[0]
+
+
+def _label(axis: Axis, column: Column) -> None:
+    axis.set_label_text(shortened(column.name))
+    if column.categories:
+        name_ticks(axis, column.categories, 14)
+
+
+def _output_name(model: FuzzyModel, position: int) -> str:
+    if model.schema.classes:
+        return f"probability of {shortened(model.schema.classes[position], 18)}"
+    return shortened(model.schema.outputs[position].name, 28)

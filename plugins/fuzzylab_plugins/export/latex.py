@@ -1,0 +1,47 @@
+"""A model as LaTeX tables, for a paper."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+import fuzzylab as fl
+from fuzzylab.displays import label_table, rule_table
+from fuzzylab.escaping import for_latex
+from fuzzylab.model.text import LABELS_HEADING, manner_text, size_text
+
+_WIDTH_OF_NUMBERS = 0.1
+
+
+def latex(model: fl.FuzzyModel) -> str:
+    """The rules and the labels as two `longtable`s, with numbers rounded as the model prints."""
+    rules = rule_table(model)
+    n_numbers = rules.shape[1] - 3
+    room = 0.82 - n_numbers * _WIDTH_OF_NUMBERS
+    layout = ["r", _wrapped(0.64 * room), _wrapped(0.36 * room), *"r" * n_numbers]
+    lines = [
+        r"% Made by fuzzylab. Numbers are rounded. Needs \usepackage{array,longtable}.",
+        *_table(rules, layout, f"{size_text(model)}. {manner_text(model)}"),
+    ]
+    if model.partitions:
+        layout = [_wrapped(0.25), _wrapped(0.67)]
+        lines += ["", *_table(label_table(model), layout, f"{LABELS_HEADING.rstrip(':')}.")]
+    return "\n".join(lines) + "\n"
+
+
+def _wrapped(share: float) -> str:
+    return rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+
+
+def _table(frame: pd.DataFrame, layout: Sequence[str], caption: str) -> list[str]:
+    header, *rows = (
+        " & ".join(map(for_latex, cells)) + r" \\" for cells in [frame.columns, *frame.to_numpy()]
+    )
+    return [
+        rf"\begin{{longtable}}{{{''.join(layout)}}}",
+        rf"\caption{{{for_latex(caption)}}} \\",
+        rf"\hline {header} \hline \endfirsthead",
+        rf"\hline {header} \hline \endhead",
+        r"\hline \endfoot",
+        *rows,
+        r"\end{longtable}",
+    ]
