@@ -14,7 +14,8 @@ _DESCRIPTIONS = {
 
 @fl.hookimpl
 def fuzzylab_rule_learners() -> dict[str, Any]:
-    return {name: fl.Lazy(f"{__name__}.{name}:{name}") for name in _DESCRIPTIONS}
+    learners = {name: fl.Lazy(f"{__name__}.{name}:{name}") for name in _DESCRIPTIONS}
+    return {**learners, "hedged": fl.Lazy(f"{__name__}.hedging:hedged")}
 
 
 @fl.hookimpl
@@ -24,7 +25,8 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             description=description,
             tasks=("regression",),
             encoding=None if name == "fasart" else "uniform_partitions",
-            rule_learner=name,
+            rule_learner="hedged",
+            learner=name,
             objectives=("mse", "rules"),
             estimate="penalised_error",
             ranking="ols",

@@ -93,7 +93,7 @@ def score_triangles(
     triangles: Array, n_inputs: int, points: Array, weights: Array, uncovered: Array,
     firing: Array, degrees: Array,
 ) -> float:  # fmt: skip
-    """A scatter rule's score. Leaves its compatibilities in `degrees`, zero or less for none.
+    """A scatter rule's score. Fills `firing` and `degrees` (c), with zero or less for none.
 
     `points` are the rows, then the centres of accepted rules. `uncovered` has the rows' weights,
     or 0 for a covered row.
@@ -120,10 +120,10 @@ def score_triangles(
 @kernel
 def tune_triangles(
     triangles: Array, bounds: Array, label_steps: Array, noise: Array, n_inputs: int,
-    points: Array, weights: Array, uncovered: Array, degrees: Array,
+    points: Array, weights: Array, uncovered: Array, firing: Array, degrees: Array,
 ) -> None:  # fmt: skip
     """A (1+1) evolution strategy on variables x (a, b, c), in place; a trial a line of `noise`."""
-    firing, trial = np.empty(len(degrees)), np.empty(triangles.shape)
+    trial = np.empty(triangles.shape)
     best = score_triangles(triangles, n_inputs, points, weights, uncovered, firing, degrees)
     sigma = _FIRST_SIGMA
     for step in range(len(noise)):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
@@ -13,6 +14,7 @@ from fuzzylab_plugins.learners.scatter import scatter_model
 
 _CHOICE = 1e-3  # of two boxes that hold a row, this makes the smaller win
 _TINY = 1e-11
+_LEAST_REACH, _MARGIN, _PROBES = 0.1, 1.5, 200
 
 
 class Units(NamedTuple):
@@ -30,7 +32,7 @@ def fasart(
     *,
     input_vigilance: float = 0.8,
     output_vigilance: float = 0.9,
-    gamma: float = 10.0,
+    gamma: float | None = None,
     max_rows: int | None = training.MAX_ROWS // 2,
     max_rules: int | None = None,
     seed: int = 0,
@@ -38,10 +40,12 @@ def fasart(
     """One pass over the shuffled rows. Of a grid, it takes only which inputs are used.
 
     A box's mean side is at most 1 - vigilance, and a rule reaches 1 / `gamma` past its box.
+    By default `gamma` is 10, or less where the rows lie too far apart for that to cover new ones.
     """
     check_number("input_vigilance", input_vigilance, 0, 1)
     check_number("output_vigilance", output_vigilance, 0, 1)
-    check_number("gamma", gamma, 0.01, 1e6)
+    if gamma is not None:
+        check_number("gamma", gamma, 0.01, 1e6)
     data = training.training_rows("fasart", data, max_rows, seed)
     data = data.take(np.random.default_rng(seed).permutation(data.n_rows))
     inputs = np.arange(data.n_inputs) if grid is None else grid.used
@@ -55,10 +59,18 @@ def fasart(
 
     founders = np.unique(units.unit_of, return_index=True)[1]
     triangles = points.T[founders, :, None].repeat(3, axis=2)
-    corners = units.low - 1 / gamma, units.centres, units.high + 1 / gamma
-    triangles[:, numeric] = np.transpose(corners)
+    reach = 1 / gamma if gamma else _reach(points[numeric].T)
+    triangles[:, numeric] = np.transpose([units.low - reach, units.centres, units.high + reach])
     consequents = outputs.centres.T[outputs.unit_of[founders]]
     return scatter_model(data, inputs, triangles, consequents, "product")
+
+
+def _reach(rows: np.ndarray) -> float:
+    """Well past the distance within which nearly every row has another, on all inputs at once."""
+    if len(rows) < 2 or not rows.size:
+        return _LEAST_REACH
+    nearest = np.partition(cdist(rows[:_PROBES], rows, "chebyshev"), 1, axis=1)[:, 1]
+    return max(_LEAST_REACH, _MARGIN * np.quantile(nearest, 0.9))
 
 
 def resonate(

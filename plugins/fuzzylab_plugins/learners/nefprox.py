@@ -1,6 +1,7 @@
 """NEFPROX: rules over shared labels, which then move to lower the error."""
 
 import numpy as np
+from scipy.ndimage import convolve1d
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
@@ -41,6 +42,8 @@ def nefprox(
         error, slopes = error_and_slopes(data, moved, labels, output_labels)
         if error < least:
             best, least = moved, error
+        # An output label's place bears on its neighbours' centroids as much as on its own.
+        slopes[data.n_inputs :] = convolve1d(slopes[data.n_inputs :], np.ones(3), mode="constant")
         direction = np.sign(slopes.round(12))
         steps *= np.select([direction * before > 0, direction * before < 0], [_FASTER, _SLOWER], 1)
         shifts, before = np.clip(shifts - direction * steps, lowest, highest), direction
@@ -55,8 +58,7 @@ def error_and_slopes(
     For an output label, that is the slope in its centroid.
     """
     outputs = training.output_variables(data)
-    low, high = data.schema.bounds[outputs, :2].T
-    spans = np.where(high > low, high - low, 1.0)
+    low, spans = data.schema.bounds[outputs, 0], training.output_spans(data)
     rules = fl.GridRules(grid, data, labels, output_labels=output_labels).packed
     positions = training.positions(data, grid, grid.used)
     by_position, by_consequent = np.zeros_like(positions), np.zeros(output_labels.shape)

@@ -19,7 +19,10 @@ def s_irl(
     max_rules: int | None = None,
     seed: int = 0,
 ) -> fl.FuzzyModel:
-    """Accept rules as `l_irl` does, each after `tuning_steps` trials of other triangles."""
+    """Accept rules as `l_irl` does, each after `tuning_steps` trials of other triangles.
+
+    A rule's consequent is the firing-weighted mean of the targets.
+    """
     check_number("tuning_steps", tuning_steps, 0, 100_000, whole=True)
     data = training.training_rows("s_irl", data, max_rows, seed)
     rng, covering = np.random.default_rng(seed), Covering(data, grid)
@@ -30,29 +33,31 @@ def s_irl(
     # The rows, and after them the centre of each accepted rule.
     points = np.zeros((len(variables), n_rows + len(covering.labels)))
     points[:, :n_rows] = training.scaled(data, variables)
-    accepted: list[np.ndarray] = []
+    antecedents, consequents = [], []
     limit = training.rule_limit(max_rules, n_inputs, training.MOST_OWN_CONDITIONS)
-    for rule in covering.picks(limit):
+    for n_points, rule in enumerate(covering.picks(limit), n_rows):
         triangles = shapes[np.arange(len(variables)), covering.labels[rule]]
         steps = (triangles[:, 2] - triangles[:, 0]) / 2
         bounds = triangles[:, ::2] + np.outer(steps / 2, (-1, 1))
-        n_points = n_rows + len(accepted)
         near = np.flatnonzero(kernels.points_within(points[:n_inputs], n_points, bounds))
-        rows, tuned, degrees = near[near < n_rows], triangles[numeric], np.empty(len(near))
+        rows, tuned = near[near < n_rows], triangles[numeric]
+        noise = rng.standard_normal((tuning_steps, *tuned.shape))
+        # An output's triangle only slides: left to widen, it would excuse any antecedent.
+        noise[:, n_numeric_inputs:] = noise[:, n_numeric_inputs:, 1:2]
+        strengths, weights = np.empty((2, len(near))), data.weights[rows]
         kernels.tune_triangles(
-            tuned, bounds[numeric], steps[numeric],
-            rng.standard_normal((tuning_steps, *tuned.shape)), n_numeric_inputs,
-            points.take(near, axis=1)[numeric], data.weights[rows], covering.uncovered[rows],
-            degrees,
+            tuned, bounds[numeric], steps[numeric], noise, n_numeric_inputs,
+            points.take(near, axis=1)[numeric], weights, covering.uncovered[rows], *strengths,
         )  # fmt: skip
+        firing, compatibilities = strengths[:, : len(rows)].clip(0)
         triangles[numeric] = tuned
-        accepted.append(triangles)
         points[:, n_points] = triangles[:, 1]
-        covering.cover(rows, degrees[: len(rows)].clip(0))
+        antecedents.append(triangles[:n_inputs])
+        consequents.append(points[n_inputs:, rows] @ (firing * weights) / (firing @ weights))
+        covering.cover(rows, compatibilities)
         centre = _counted_in_labels(triangles[:, 1], shapes[:, :, 1])
         kernels.discount_near(centre, covering.labels, covering.discounts)
-    rules = np.array(accepted)
-    return scatter_model(data, grid.used, rules[:, :n_inputs], rules[:, n_inputs:, 1], "min")
+    return scatter_model(data, grid.used, np.array(antecedents), np.array(consequents), "min")
 
 
 def _label_triangles(grid: fl.Grid, variables: np.ndarray) -> np.ndarray:

@@ -32,6 +32,10 @@ def output_variables(data: fl.Dataset) -> np.ndarray:
     return np.arange(data.n_inputs, len(data.table))
 
 
+def output_spans(data: fl.Dataset) -> np.ndarray:
+    return np.array([output.span or 1.0 for output in data.schema.outputs])
+
+
 def positions(data: fl.Dataset, grid: fl.Grid, variables: np.ndarray) -> np.ndarray:
     """Rows x variables, counted in labels."""
     counted = np.empty((data.n_rows, len(variables)))
