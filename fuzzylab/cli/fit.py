@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -102,14 +101,10 @@ def _interruptible() -> Iterator[threading.Event]:
     def note(*_: Any) -> None:
         interrupted.set()
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        os.write(sys.stderr.fileno(), b"\nStopping with the best so far; Ctrl-C again quits.\n")
+        os.write(2, b"\nStopping with the best so far; Ctrl-C again quits.\n")  # print may be busy
 
     before = signal.signal(signal.SIGINT, note)
     try:
         yield interrupted
     finally:
         signal.signal(signal.SIGINT, before)
-
-
-from fuzzylab.cli.output import check_writable as _check_writable  # noqa
-from fuzzylab.cli.settings import setting  # noqa

@@ -41,7 +41,7 @@ def _describe(kind: str, name: str) -> list[str]:
         documented = getattr(component, "func", component)
         summary = (inspect.getdoc(documented) or "(no description)").split("\n\n")[0]
         direction = " Maximised." if getattr(component, "maximize", False) else ""
-        settings = resolve_component(kind, name, {}, _n_arguments(kind, component)).settings()
+        settings = resolve_component(kind, name, {}).settings()
         return [" ".join(summary.split()) + direction, *_listed("settings", settings)]
     lines = [component.description or "(no description)"]
     for task in tasks_of(name):
@@ -52,14 +52,6 @@ def _describe(kind: str, name: str) -> list[str]:
         lines += _listed(task, parts)
     presets = [preset for layer in lineage(name) for preset in layer.presets]
     return lines + _listed("settings", plan.settings()) + [f"preset: {p}" for p in presets]
-
-
-def _n_arguments(kind: str, component: Any) -> int | None:
-    """An operator's role is not known here, so its leading required parameters count."""
-    if kind != "operator":
-        return None
-    leading = list(inspect.signature(component).parameters.values())[:2]
-    return sum(parameter.default is parameter.empty for parameter in leading)
 
 
 def _listed(title: str, values: dict[str, Any]) -> list[str]:

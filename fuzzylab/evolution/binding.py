@@ -18,6 +18,19 @@ _ARGUMENTS = {"rule_learner": 2, "relevance": 2, "sampler": 2, "rule_selector": 
 _NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 
 
+def takes_arguments(operator: Any) -> list[str]:
+    """The names of the one or two arguments of an operator whose role is not known."""
+    call = operator.__call__ if isclass(operator) else operator
+    leading = list(signature(call).parameters.values())[isclass(operator) :][:2]
+    return [
+        parameter.name
+        for parameter in leading
+        if parameter.default is REQUIRED
+        and parameter.kind != Parameter.KEYWORD_ONLY
+        and parameter.name not in FROM_THE_RUN
+    ]
+
+
 def parameters(kind: str, component: Any, n_arguments: int | None = None) -> dict[str, Any]:
     """The parameters that are filled by name, with their defaults."""
     try:
@@ -26,6 +39,8 @@ def parameters(kind: str, component: Any, n_arguments: int | None = None) -> dic
         return {}
     if isclass(component):
         n_arguments = 0
+    elif n_arguments is None and kind == "operator":
+        n_arguments = len(takes_arguments(component))
     elif n_arguments is None:
         n_arguments = _ARGUMENTS.get(kind, 1)
     return {
@@ -61,7 +76,7 @@ class Resolved:
             name: default.name if isinstance(default, Part) else default
             for resolved in self.walk()
             for name, default in resolved.defaults.items()
-            if name not in FROM_THE_RUN
+            if name not in FROM_THE_RUN and not resolved._given_at_call(name)
         }
 
     def bind(self, values: Mapping[str, Any]) -> Any:
@@ -69,12 +84,14 @@ class Resolved:
         keywords = {name: values[name] for name in self.defaults if name in values}
         keywords |= {name: inner and inner.bind(values) for name, inner in self.nested.items()}
         for name, default in self.defaults.items():
-            at_call = self.kind == "relevance" and name == "model" and not isclass(self.component)
-            if default is REQUIRED and name not in keywords and not at_call:
+            if default is REQUIRED and name not in keywords and not self._given_at_call(name):
                 raise SettingError(f"The {self.kind} {self.name!r} needs the setting {name!r}.")
         if isclass(self.component):
             return self.component(**keywords)
         return partial(self.component, **keywords) if keywords else self.component
+
+    def _given_at_call(self, name: str) -> bool:
+        return self.kind == "relevance" and name == "model" and not isclass(self.component)
 
 
 def resolve_component(

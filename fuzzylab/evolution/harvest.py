@@ -60,7 +60,7 @@ def harvest(
 
     if not run.searches and not models:
         raise SettingError(
-            f"{run.plan.name!r} makes more than {evaluator.limit:,} rules from this table. Use "
+            f"{run.plan.name!r} makes too many rules from this table. Use "
             "fewer labels or inputs, or an algorithm that searches for small models."
         )
     may_be_constant = run.searches and settings.allow_constant

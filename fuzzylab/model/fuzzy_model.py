@@ -237,5 +237,3 @@ class FuzzyModel:
         if X.schema is not self.schema and X.schema != self.schema:
             raise ModelError("This Dataset was encoded for another model; use model.encode.")
         return X.as_rows
-
-    _rows = rows

@@ -1,4 +1,4 @@
-"""EGLFP's evaluation in plain loops: the judge of the tests, and compiled, the benchmark's yardstick.
+"""EGLFP's evaluation in plain compiled loops: the tests' judge and the benchmark's yardstick.
 
 It works per row and rule, computes each membership on demand, and finds a cell by linear search.
 """

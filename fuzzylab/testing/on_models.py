@@ -1,0 +1,80 @@
+"""The contracts of components that work on a finished model."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from fuzzylab.data.schema import REGRESSION, TASKS
+from fuzzylab.errors import ModelError
+from fuzzylab.evolution.binding import bind_component
+from fuzzylab.exporting import export
+from fuzzylab.pruning.selection import select_rules
+from fuzzylab.testing.contract import Contract, snapshot
+from fuzzylab.testing.fixtures import sample_data, sample_model
+
+_PURE = "gave two results for one input. It must be pure: keep no state, and draw no numbers."
+
+
+def check_relevance(measure: Any, **settings: Any) -> None:
+    """A finite value a rule, even with twin rules, an idle rule, or more rules than rows."""
+    contract = Contract("relevance", measure)
+    with contract.watching():
+        for task in TASKS:
+            data = sample_data(task, categorical=False)
+            model = sample_model(task).subset([*range(9), 0])
+            bound = bind_component("relevance", measure, settings, data=data)
+            if "model" in signature(bound).parameters:
+                bound = partial(bound, model=model)
+            P = model.firing(data)
+            P[:, 4] = 0
+            P /= P.sum(axis=1, keepdims=True).clip(1e-9)
+            y = np.array(data.y if task == REGRESSION else data.targets.T)
+            for arguments in ((P, y), (P[:5], y[:5])):
+                before = snapshot(arguments)
+                with np.errstate(all="ignore"):
+                    values = np.asarray(contract.repeatable(partial(bound, *arguments), _PURE))
+                contract.require(snapshot(arguments) == before, "changed P or y; copy it first.")
+                contract.require(
+                    values.shape == (model.n_rules,),
+                    f"returned the shape {values.shape}. Return one value for each column of P.",
+                )
+                contract.require(
+                    np.isfinite(values).all(),
+                    "returned a value that is not finite. Guard divisions: a rule may never fire, "
+                    "have a twin, or be one of more rules than rows.",
+                )
+
+
+def check_rule_selector(selector: Any, **options: Any) -> None:
+    """A front of subsets of the model's rules, the same for the same seed."""
+    contract = Contract("rule_selector", selector)
+
+    def select(task: str) -> list[Any]:
+        data = sample_data(task, categorical=False)
+        return list(select_rules(sample_model(task), data, method=selector, **options))
+
+    with contract.watching():
+        for task in TASKS:
+            contract.repeatable(partial(select, task))
+
+
+def check_exporter(exporter: Any, **settings: Any) -> None:
+    """The same text for the same model, and other text for other rules. It may refuse classes."""
+    contract = Contract("exporter", exporter)
+    with contract.watching():
+        for task in TASKS:
+            model = sample_model(task)
+            first, second, *others = model.rules
+            changed = replace(
+                model, rules=[first._replace(consequent=others[-1].consequent), second, *others]
+            )
+            with suppress(*[ModelError] * (task != REGRESSION)):
+                text = contract.repeatable(partial(export, model, exporter, **settings), _PURE)
+                contract.require(
+                    text != export(changed, exporter, **settings),
+                    "wrote the same text for two different models. Write every rule.",
+                )
