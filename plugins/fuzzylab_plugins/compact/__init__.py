@@ -1,0 +1,56 @@
+"""`compact`: a search over few short rules, each candidate tuned by Levenberg-Marquardt."""
+
+from typing import Any
+
+import fuzzylab as fl
+
+
+def _lazy(path: str) -> fl.Lazy:
+    return fl.Lazy(f"{__name__}.{path}")
+
+
+@fl.hookimpl
+def fuzzylab_encodings() -> dict[str, Any]:
+    return {"short_rule_base": _lazy("encoding:ShortRuleBase")}
+
+
+@fl.hookimpl
+def fuzzylab_operators() -> dict[str, Any]:
+    return {
+        "guided_edit": _lazy("operators:guided_edit"),
+        "graft": _lazy("operators:graft"),
+        "levenberg_marquardt": _lazy("operators:LevenbergMarquardt"),
+        "best_of_each_size": _lazy("selection:best_of_each_size"),
+        "favour_best": _lazy("selection:favour_best"),
+    }
+
+
+@fl.hookimpl
+def fuzzylab_objectives() -> dict[str, Any]:
+    return {
+        "charged_error": _lazy("objectives:charged_error"),
+        "final_charged_error": _lazy("objectives:final_charged_error"),
+    }
+
+
+@fl.hookimpl
+def fuzzylab_algorithms() -> dict[str, Any]:
+    return {
+        "compact": fl.Algorithm(
+            description="A dozen short rules on shared labels, searched and tuned: the default.",
+            encoding="short_rule_base",
+            mate="graft",
+            mutate="guided_edit",
+            tune="levenberg_marquardt",
+            select="best_of_each_size",
+            parents="favour_best",
+            objectives=("charged_error", "rules"),
+            estimate="final_charged_error",
+            evaluations=800,
+            population_size=30,
+            crossover_rate=0.01,
+            mutation_rate=0.25,
+            patience=25,
+            pick_tolerance=0.005,
+        )
+    }
