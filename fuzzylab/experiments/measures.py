@@ -1,0 +1,51 @@
+"""What a study measures on every model, whichever algorithm made it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# The first measure of a task is its default error.
+ERRORS = {
+    "regression": ("mse", "half_mse", "rmse", "mae"),
+    "classification": ("accuracy", "f_score"),
+}
+SIZES = ("rules", "conditions", "variables", "labels")
+
+
+def as_error(measure: str, value: Any) -> Any:
+    """The value turned so that lower is better and 0 is perfect."""
+    return 1 - value if measure in ERRORS["classification"] else value
+
+
+def error_name(measure: str) -> str:
+    """What `as_error` gives, in words."""
+    names = {"accuracy": "1 - accuracy", "f_score": "1 - macro F", "half_mse": "MSE/2"}
+    return names.get(measure, measure.upper())
+
+
+def accuracy_measures(task: str, y: Any, predictions: Any) -> dict[str, float]:
+    """Every measure of the task."""
+    if task == "classification":
+        return _classification_measures(np.asarray(y, object), np.asarray(predictions, object))
+    truth = np.asarray(y, float)
+    residuals = np.asarray(predictions, float).reshape(truth.shape) - truth
+    mse = float(np.mean(residuals**2))
+    if not np.isfinite(mse):
+        raise ArithmeticError("Some predictions are not finite.")
+    mae = float(np.mean(np.abs(residuals)))
+    return {"mse": mse, "half_mse": mse / 2, "rmse": mse**0.5, "mae": mae}
+
+
+def _classification_measures(y: np.ndarray, predictions: np.ndarray) -> dict[str, float]:
+    # scikit-learn's metrics sort the labels on each call, which costs more than predicting them.
+    codes, classes = pd.factorize(np.concatenate([y, predictions]))
+    right = codes[: len(y)] == codes[len(y) :]
+    hits = np.bincount(codes[: len(y)][right], minlength=len(classes))
+    f_scores = 2 * hits / np.bincount(codes)
+    return {"accuracy": float(right.mean()), "f_score": float(f_scores.mean())}
+
+
+def constant_prediction(task: str, y: pd.Series) -> Any:
+    """What a model without rules predicts: the mean, or the most frequent class."""
+    return y.mode().iloc[0] if task == "classification" else y.mean()

@@ -1,0 +1,86 @@
+"""The three ways that a run makes models: learning, selecting rules, and a baseline."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+import fuzzylab as fl
+from fuzzylab.data.schema import CLASSIFICATION
+from fuzzylab.estimators import FuzzyClassifier, FuzzyRegressor
+from fuzzylab.evolution.plan import Plan
+
+
+class Fitted(NamedTuple):
+    """The models of a run, the position of the default pick, and the search's logbook."""
+
+    models: list[Any]
+    pick: int
+    logbook: Any = ()
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A fuzzy algorithm."""
+
+    plan: Plan
+    class_weight: Any
+
+    def fit(self, X: pd.DataFrame, y: pd.Series, seed: int, start: None) -> Fitted:
+        if self.plan.task == CLASSIFICATION:
+            estimator: Any = FuzzyClassifier(self.plan, class_weight=self.class_weight)
+        else:
+            estimator = FuzzyRegressor(self.plan)
+        estimator.set_params(random_state=seed)
+        estimator.fit(X, y)
+        return _of_front(estimator.front_, estimator.model_)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A rule selector, run on the model `start` that a learner picked."""
+
+    selector: Any
+
+    def fit(self, X: pd.DataFrame, y: pd.Series, seed: int, start: Any) -> Fitted:
+        front = fl.select_rules(start, X, y, method=self.selector, random_state=seed)
+        return _of_front(front, front.best())
+
+
+def _of_front(front: Any, pick: Any) -> Fitted:
+    models = list(front)
+    return Fitted(models, [model is pick for model in models].index(True), front.logbook)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A scikit-learn estimator. With `prepare`, gaps are filled and categories one-hot coded."""
+
+    estimator: Any
+    prepare: bool
+
+    def fit(self, X: pd.DataFrame, y: pd.Series, seed: int, start: None) -> Fitted:
+        estimator = clone(self.estimator)
+        unseeded = [
+            name
+            for name, value in estimator.get_params().items()
+            if name.rpartition("__")[2] == "random_state" and value is None
+        ]
+        estimator.set_params(**dict.fromkeys(unseeded, seed))
+        numeric = X.columns.isin(X.select_dtypes("number").columns)
+        steps = []
+        if self.prepare and (not numeric.all() or X.isna().any(axis=None)):
+            steps.append(_preparation(numeric))
+        return Fitted([make_pipeline(*steps, estimator).fit(X, y)], 0)
+
+
+def _preparation(numeric: Any) -> Any:
+    return make_column_transformer(
+        (SimpleImputer(strategy="median"), numeric),
+        (OneHotEncoder(handle_unknown="ignore", sparse_output=False), ~numeric),
+    )
