@@ -1,5 +1,7 @@
-"""One in-memory column: whether it holds numbers or categories, and its values as such."""
+"""One column: whether it holds numbers or categories, and its values as such."""
 
+from collections import Counter
+from enum import Enum
 from numbers import Real
 from typing import Any
 
@@ -7,11 +9,30 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from fuzzylab.data.spelling import (
+    clean,
+    decimal_marks,
+    is_date,
+    is_gap_among_numbers,
+    is_padded,
+    quoted,
+    split_unit,
+)
 from fuzzylab.errors import DataError
 
-_DATE = r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?"
 _FEWEST_IDENTIFIERS = 5
 _MOST_RARE_CATEGORIES = 20
+_FEW = 10  # different values; more than this do not look like levels
+_CELLS_ASKED_FOR_DATES = 200
+_MOST_TEXTS_JUDGED = 20_000
+
+
+class Kind(Enum):
+    NUMBERS = "numbers"
+    CATEGORIES = "categories"
+    DATES = "dates or times"
+    IDENTIFIERS = "row identifiers"
+    EMPTY = "no values"
 
 
 def as_frame(X: Any) -> pd.DataFrame:
@@ -79,21 +100,36 @@ def holds_numbers(values: pd.Series) -> bool:
     present = values.dropna()
     if all(isinstance(value, Real) and not isinstance(value, bool) for value in present):
         return True
-    texts = pd.Series(as_categories(present)[1], dtype=object)
-    if texts.str.fullmatch(r"0\d+").any():  # codes such as "01"
-        return False
-    n_numbers = int(np.isfinite(_parsed(texts)).sum())
-    return n_numbers == len(texts) or n_numbers > max(len(texts) / 2, _FEWEST_IDENTIFIERS)
+    return kind_of_texts(_counted_texts(present))[0] is Kind.NUMBERS
 
 
 def holds_dates(values: pd.Series) -> bool:
     if types.is_numeric_dtype(values) or isinstance(values.dtype, pd.CategoricalDtype):
         return False
-    head = values.dropna().head(50)
+    head = values.dropna().head(_CELLS_ASKED_FOR_DATES)
     kinds = ("date", "datetime", "datetime64", "period", "time", "timedelta", "timedelta64")
-    return types.infer_dtype(head) in kinds or (
-        len(head) > 0 and bool(head.astype(str).str.fullmatch(_DATE).all())
-    )
+    return types.infer_dtype(head) in kinds or kind_of_texts(_counted_texts(head))[0] is Kind.DATES
+
+
+def kind_of_texts(texts: Counter[str]) -> tuple[Kind, str]:
+    """What a column holds, given how often each text other than a gap occurs in it.
+
+    Numbers with stray words or units are NUMBERS, so that converting them names the fault.
+    CATEGORIES that might be taken for numbers come with the reason why they are not.
+    """
+    if not texts:
+        return Kind.CATEGORIES, ""
+    if 2 * sum(count for text, count in texts.items() if is_date(text)) > texts.total():
+        return Kind.DATES, ""
+    numbers = Counter({text: count for text, count in texts.items() if decimal_marks(text)})
+    words = texts - numbers
+    code = next(filter(is_padded, numbers), None)
+    if code and all(map(str.isdecimal, numbers)):
+        return Kind.CATEGORIES, f"codes such as {quoted(code)}"
+    if not words or _has_stray_words(numbers, words) or _are_quantities(words, texts.total()):
+        return Kind.NUMBERS, ""
+    doubt = f"both numbers and words such as {quoted(next(iter(words)))}"
+    return Kind.CATEGORIES, doubt if numbers else ""
 
 
 def identifies_rows(n_categories: int, n_rows: int) -> bool:
@@ -101,6 +137,31 @@ def identifies_rows(n_categories: int, n_rows: int) -> bool:
     if n_categories == n_rows:
         return n_rows >= _FEWEST_IDENTIFIERS
     return n_categories > max(_MOST_RARE_CATEGORIES, n_rows / 2)
+
+
+def _counted_texts(present: pd.Series) -> Counter[str]:
+    codes, found = as_categories(present)
+    texts: Counter[str] = Counter()
+    for text, count in zip(found[:_MOST_TEXTS_JUDGED], np.bincount(codes).tolist(), strict=False):
+        if not is_gap_among_numbers(text := clean(text)):
+            texts[text] += count
+    return texts
+
+
+def _has_stray_words(numbers: Counter[str], words: Counter[str]) -> bool:
+    """Tells 1.5, 2.7, "broken" from levels such as 2, 3, 4, "5more", whose words recur."""
+    if len(numbers) > _FEW:
+        return numbers.total() >= words.total() or len(numbers) > len(words)
+    are_whole = all(text.lstrip("-").isdecimal() for text in numbers)
+    are_levels = are_whole and min(words.values()) >= max(3, numbers.total() / 50)
+    return numbers.total() >= words.total() and not are_levels
+
+
+def _are_quantities(words: Counter[str], filled: int) -> bool:
+    """Tells 12 kg, 15 kg, ... from a few sizes that recur, such as "36 months" and "60 months"."""
+    units = Counter(unit for word in words if (unit := split_unit(word)[1]))
+    are_varied = len(words) > min(_FEW, filled / 2)
+    return are_varied and 2 * max(units.values(), default=0) > max(len(words), 2)
 
 
 def _parsed(values: pd.Series) -> np.ndarray:

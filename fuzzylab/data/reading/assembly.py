@@ -8,11 +8,14 @@ import pandas as pd
 
 from fuzzylab.data.reading.cells import Cells
 from fuzzylab.data.reading.layout import Layout
-from fuzzylab.data.reading.spelling import quoted
+from fuzzylab.data.spelling import quoted
 from fuzzylab.errors import DataError, Notice
 
 
 def as_frame(columns: dict[str, Any], rows: int) -> pd.DataFrame:
+    for values in columns.values():
+        if isinstance(values, np.ndarray):
+            values.flags.writeable = True  # pandas lent it, from a frame that is gone
     return pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fuzzylab.data.reading.cells import Cells
 from fuzzylab.data.reading.options import Options
-from fuzzylab.data.reading.spelling import GAPS, clean, folded, is_padded, quoted
+from fuzzylab.data.spelling import GAPS, clean, folded, is_padded, quoted
 
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)[.,]0{1,2}")
 _CODE = re.compile(r"[A-Z]{2,5}")
@@ -53,6 +53,15 @@ def known_categories(cells: Cells, options: Options, known: Sequence[Any]) -> pd
         more = f" and {len(unseen) - 1} more" if len(unseen) > 1 else ""
         cells.notice(f"has {quoted(unseen[0])}{more}, which the model has not seen.")
     return _categorical(cells, labels)
+
+
+def with_standard_booleans(labels: pd.Categorical) -> pd.Categorical:
+    """TRUE and true as True, which is how a model names an input that pandas read as booleans."""
+    names = [name.capitalize() for name in labels.categories]
+    are_booleans = sorted(names) == ["False", "True"]
+    if not are_booleans:
+        return labels
+    return labels.rename_categories(names).reorder_categories(sorted(names))
 
 
 def _are_codes(texts: Iterable[str]) -> bool:
@@ -121,4 +130,5 @@ def _categorical(cells: Cells, labels: Mapping[str, Any]) -> pd.Categorical:
     categories = sorted(set(labels.values()), key=str)
     code_of = {label: code for code, label in enumerate(categories)}
     codes = [code_of[labels[text]] if text in labels else -1 for text in cells.texts]
-    return pd.Categorical.from_codes(np.array(codes, np.int32)[cells.codes], categories)
+    recoded = np.array(codes, np.min_scalar_type(-len(categories) - 2)).take(cells.codes)
+    return pd.Categorical.from_codes(recoded, categories, validate=False)

@@ -6,25 +6,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from fuzzylab.data.reading.layout import Layout
-from fuzzylab.data.reading.spelling import clean, quoted
+from fuzzylab.data.reading.parsing import factorized
+from fuzzylab.data.spelling import clean, quoted
 from fuzzylab.errors import DataError
 
-_SAMPLE_ROWS = 5_000
+_SAMPLE_ROWS = 2_000
 
 
 @dataclass(frozen=True)
 class Cells:
-    """`values` are floats if every cell was a plain number or a gap, and otherwise text.
+    """`values` are numbers if every cell was a plain number or a gap, and otherwise text.
 
     Text is judged once for each different cell. `rows` are positions among the file's rows.
     """
 
     layout: Layout
     position: int
-    values: np.ndarray | pd.Categorical
+    values: np.ndarray
     rows: np.ndarray
 
     @property
@@ -33,7 +33,7 @@ class Cells:
 
     @property
     def is_parsed(self) -> bool:
-        return self.values.dtype.kind == "f"
+        return self.values.dtype.kind in "if"
 
     @property
     def codes(self) -> np.ndarray:
@@ -47,20 +47,26 @@ class Cells:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        return _counted(self.codes, self.texts)
+        counts: Counter[str] = Counter()
+        for text, count in zip(self.texts, np.bincount(self.codes).tolist(), strict=True):
+            counts[text] += count
+        return counts
 
     @cached_property
     def sample(self) -> Counter[str]:
-        """Like `counts`, but of a fixed sample of the rows if there are very many different cells."""
-        if len(self.values) <= _SAMPLE_ROWS or isinstance(self.values, pd.Categorical):
-            return self.counts
-        chosen = np.random.default_rng(0).choice(len(self.values), _SAMPLE_ROWS, replace=False)
-        return Counter(map(clean, self.values[np.sort(chosen)].tolist()))
+        """Like `counts`, but of a fixed sample of the rows if many cells differ."""
+        if len(self.values) > _SAMPLE_ROWS:
+            chosen = np.random.default_rng(0).choice(len(self.values), _SAMPLE_ROWS, replace=False)
+            sample = self.where(np.sort(chosen)).counts
+            if len(sample) > _SAMPLE_ROWS / 2:
+                return sample
+        return self.counts
 
     @cached_property
     def _factors(self) -> tuple[np.ndarray, list[str]]:
-        codes, texts = pd.factorize(self.values)
-        return codes, [clean(text) for text in texts.tolist()]
+        with self.layout.source.reading():
+            codes, texts = factorized(self.values)
+        return codes, list(map(clean, texts))
 
     def where(self, keep: np.ndarray) -> "Cells":
         return replace(self, values=self.values[keep], rows=self.rows[keep])
@@ -77,10 +83,3 @@ class Cells:
 
     def notice(self, sentence: str) -> None:
         self.layout.notices.append(f"Column {quoted(self.name)} {sentence}")
-
-
-def _counted(codes: np.ndarray, texts: list[str]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
-        counts[text] += count
-    return counts

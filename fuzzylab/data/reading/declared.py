@@ -1,13 +1,13 @@
 """KEEL and ARFF files, whose header declares each column."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from fuzzylab.data.reading.layout import DATES, NUMBERS, TEXT, Layout, Record, check_width
-from fuzzylab.data.reading.spelling import clean, quoted
+from fuzzylab.data.reading.source import Source
+from fuzzylab.data.spelling import clean, quoted
 from fuzzylab.errors import DataError
 
 _KINDS = {"real": NUMBERS, "integer": NUMBERS, "numeric": NUMBERS, "string": TEXT, "date": DATES}
@@ -16,21 +16,22 @@ _FIELD = re.compile(rf"\s*+(?:({_QUOTED})\s*(?:%.*)?|((?!['\"])[^,]*+))(,|$)")
 _COMMENT = re.compile(r"\s%.*")
 _NAME_AND_TYPE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")
 _SPARSE_CELL = re.compile(rf"\s*+(\d{{1,9}})\s++({_QUOTED}|[^,]++)\s*(?:,|$)")
-_START = re.compile(rb"(?:\s*+[%#].*+)*+\s*+@(?:relation|attribute)\s", re.I)
 _ESCAPES = {"n": "\n", "r": "\n", "t": "\t"}
 
 
-def is_declared(content: bytes) -> bool:
-    return _START.match(content) is not None
+def is_declared(source: Source) -> bool:
+    lines = (line.strip().lower() for line in source.lines())
+    first = next((line for line in lines if line and line[0] not in "%#"), "")
+    return re.match(r"@(relation|attribute)\s", first) is not None
 
 
-def declared_layout(path: Path, content: bytes) -> Layout:
+def declared_layout(source: Source) -> Layout:
     """Read the header, up to @data."""
+    path = source.path
     kinds: list[str | tuple[str, ...]] = []
-    layout = Layout(path, content, 0, [], ",", partial(_records, path, kinds), decimal=".")
+    layout = Layout(source, 0, [], ",", partial(_records, path, kinds), decimal=".")
     roles: dict[str, list[str]] = {"@input": [], "@output": []}
-    stream = io.BytesIO(content)
-    for line, text in enumerate(map(clean, map(bytes.decode, stream)), 1):
+    for line, text in enumerate(map(clean, source.lines()), 1):
         if not text or text[0] in "%#":
             continue
         keyword = text.split(maxsplit=1)[0].lower()
@@ -55,7 +56,8 @@ def declared_layout(path: Path, content: bytes) -> Layout:
     if roles["@input"]:
         used = {*map(layout.position, roles["@input"]), *(layout.targets or [len(kinds) - 1])}
         layout.unused = set(layout.declared) - used
-    layout.is_csv = all(content.find(sign, stream.tell()) < 0 for sign in b"'\"%{\t")
+    body = source.content.split(b"\n", layout.first_line - 1)[-1]
+    layout.is_csv = not any(sign in body for sign in b"'\"%{\t")
     return layout
 
 

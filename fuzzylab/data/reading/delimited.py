@@ -1,37 +1,36 @@
 """Files of separated fields: telling titles, the header and the first row of data apart."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from fuzzylab.data.reading.layout import Layout, Record, check_width, csv_splitter
 from fuzzylab.data.reading.options import Options
 from fuzzylab.data.reading.separators import find_separator, usual_width
-from fuzzylab.data.reading.spelling import (
+from fuzzylab.data.reading.source import Source
+from fuzzylab.data.spelling import (
     clean,
     decimal_marks,
     folded,
     is_date,
     is_gap_among_numbers,
-    quoted,
+    number,
 )
 from fuzzylab.errors import DataError
 from fuzzylab.limits import MAX_COLUMNS
 
-_HEAD_LINES = 200
-_HEAD_BYTES = 300_000
+_HEAD_LINES = 80
+_HEAD_BYTES = 20_000
 _FEWEST_HEAD_LINES = 12
+_YEAR = re.compile(r"(?:18|19|20)\d\d")
 _EXCEL_HINT = re.compile(r'"?sep=([\t;|,:])"?\s*', re.I)
 
 
-def delimited_layout(
-    path: Path, content: bytes, options: Options, expected: Collection[str] = ()
-) -> Layout:
+def delimited_layout(source: Source, options: Options, expected: Collection[str] = ()) -> Layout:
     """Find the separator and the header. `expected` are names that the header should have."""
-    lines = _head(content)
+    path, lines = source.path, _head(source)
     separator = options.separator
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         lines[0], separator = "\n", separator or hint[1]
@@ -47,7 +46,7 @@ def delimited_layout(
     header = head.find_header(options.header, expected)
     top = head.first_row() if header is None else header
 
-    layout = Layout(path, content, records[top][0], [], separator, split, separator != " ")
+    layout = Layout(source, records[top][0], [], separator, split, separator != " ")
     if top:
         layout.notices.append(f"The text above line {layout.first_line} was skipped as a title.")
     if header is None:
@@ -69,13 +68,14 @@ def delimited_layout(
     return layout
 
 
-def _head(content: bytes) -> list[str]:
+def _head(source: Source) -> list[str]:
     lines: list[str] = []
-    filled, stream = 0, io.BytesIO(content)
-    for line in stream:
-        lines.append(line.decode())
-        filled += bool(line.strip(b" \t\n,;|"))
-        if filled >= (_HEAD_LINES if stream.tell() < _HEAD_BYTES else _FEWEST_HEAD_LINES):
+    filled = size = 0
+    for line in source.lines():
+        lines.append(line)
+        size += len(line)
+        filled += bool(line.strip(" \t\n,;|"))
+        if filled >= (_HEAD_LINES if size < _HEAD_BYTES else _FEWEST_HEAD_LINES):
             break
     return lines
 
@@ -119,10 +119,13 @@ class _Head:
             return found if declared or not self._recurs(found) else None
         candidates = [n for n in range(first) if self._is_broad(n) and self._has_names(n)]
         if candidates:
-            return max(candidates, key=self._breadth)
+            return max(self._last_block(candidates), key=self._breadth)
+        if first and self._has_names(first - 1) and any(self.rows[first - 1][1:]):
+            return first - 1  # most of its columns have no name
         if declared or self._counts_columns(first):
             return first
-        self._refuse_if_in_doubt(first)
+        if not expected:
+            self._refuse_if_in_doubt(first)
         return None
 
     def first_row(self) -> int:
@@ -152,6 +155,11 @@ class _Head:
             return False
         counts_up = firsts == [str(n) for n in range(1, len(firsts) + 1)]
         return counts_up or self.words.issuperset(firsts)
+
+    def _last_block(self, positions: list[int]) -> list[int]:
+        """Those of the rows that no empty line parts from the last of them."""
+        last = positions[-1]
+        return [n for n in positions if self.lines[last] - self.lines[n] == last - n]
 
     def _row_naming(self, expected: Collection[str]) -> int | None:
         wanted = {folded(name) for name in expected}
@@ -194,22 +202,28 @@ class _Head:
             return False
         if any(int(b) - int(a) != 1 for a, b in pairwise(numbers)):
             return False
-        below = [cell for other in self.rows[position + 1 :] for cell in other]
-        is_unlike_data = not all(cell.isdecimal() for cell in below if cell in self.values)
-        starts_as_names = int(numbers[0]) == 0 or int(numbers[0]) >= 1800
-        return starts_as_names and (is_unlike_data or len(numbers) > 4)
+        below = self.values.intersection(chain.from_iterable(self.rows[position + 1 :]))
+        if numbers[0] == "0":
+            return len(numbers) > 4 or not all(map(str.isdecimal, below))
+        return _YEAR.fullmatch(numbers[0]) is not None and not all(map(_YEAR.fullmatch, below))
+
+    def _rises(self, position: int) -> bool:
+        """Whether a row has many numbers and each exceeds the last, as wavelengths do."""
+        row = self.rows[position]
+        numbers = [value for cell in row if (value := number(cell.replace(",", "."), "."))]
+        return len(numbers) > 7 and all(a < b for a, b in pairwise(numbers))
 
     def _refuse_if_in_doubt(self, position: int) -> None:
-        """A first row of numbers with one odd word may be names, or data with a slip."""
-        for column, (cell, cells) in enumerate(
-            zip(self.rows[position], self.columns, strict=False)
-        ):
-            if cell not in self.words:
-                continue
-            counts = Counter(cells)
-            is_odd_one_out = counts.pop(cell, 0) == 1 and min(counts.values(), default=0) >= 10
-            if is_odd_one_out or column in self.numeric:
-                raise DataError(
-                    f"{self.path}, line {self.lines[position]}: with {quoted(cell)} among "
-                    "numbers, this could be a header or data. Pass --header or --no-header."
-                )
+        """A first row of numbers that is unlike the rest may be names, or data with a slip."""
+        others = range(position + 1, len(self.rows))
+        is_unlike = bool(others) and self._rises(position) and not any(map(self._rises, others))
+        for column, cell in enumerate(self.rows[position][: self.width]):
+            if cell in self.words:
+                counts = Counter(self.columns[column])
+                is_odd_one_out = counts.pop(cell, 0) == 1 and min(counts.values(), default=0) >= 10
+                is_unlike |= is_odd_one_out or column in self.numeric
+        if is_unlike:
+            raise DataError(
+                f"{self.path}, line {self.lines[position]}: this row has numbers, yet is unlike "
+                "the rows below. Pass --header or --no-header to say whether it names the columns."
+            )

@@ -17,10 +17,10 @@ from fuzzylab.data.reading.layout import Layout
 from fuzzylab.data.reading.numerals import read_numbers
 from fuzzylab.data.reading.opening import open_layout
 from fuzzylab.data.reading.options import Options
-from fuzzylab.data.reading.spelling import clean, is_gap_among_numbers, number
 from fuzzylab.data.reading.table import Table
 from fuzzylab.data.reading.totals import refuse_totals
 from fuzzylab.data.schema import Column, Schema
+from fuzzylab.data.spelling import clean, is_gap_among_numbers, number
 from fuzzylab.errors import DataError
 
 _PLACEHOLDER = re.compile(r"x(0|[1-9]\d{0,5})")

@@ -1,7 +1,6 @@
 """Where a file's rows are and what its columns are called, whichever format it has."""
 
 import csv
-import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +8,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from fuzzylab.data.reading.spelling import clean, folded, quoted
+from fuzzylab.data.reading.source import Source
+from fuzzylab.data.spelling import clean, folded, quoted
 from fuzzylab.errors import DataError, choices
 from fuzzylab.limits import MAX_COLUMNS
 
@@ -27,8 +27,7 @@ class Layout:
     `declared` has a kind or the categories for each column whose type the header states.
     """
 
-    path: Path
-    content: bytes
+    source: Source
     first_line: int
     names: list[str]
     separator: str
@@ -42,15 +41,13 @@ class Layout:
     unused: set[int] = field(default_factory=set)
     notices: list[str] = field(default_factory=list)
 
-    def body(self) -> io.BytesIO:
-        stream = io.BytesIO(self.content)
-        for _ in range(self.first_line - 1):
-            stream.readline()
-        return stream
+    @property
+    def path(self) -> Path:
+        return self.source.path
 
     def records(self) -> Iterator[Record]:
         """The rows that are not empty."""
-        return self.split(map(bytes.decode, self.body()), self.first_line)
+        return self.split(self.source.lines(self.first_line), self.first_line)
 
     def line_of(self, row: int) -> int:
         return next(islice(self.records(), row, None), (self.first_line + row,))[0]

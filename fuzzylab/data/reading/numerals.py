@@ -1,12 +1,13 @@
 """Reading a column as numbers. Nothing is guessed where two readings give different values."""
 
 from collections.abc import Callable
+from statistics import mode
 
 import numpy as np
 
 from fuzzylab.data.reading.cells import Cells
 from fuzzylab.data.reading.options import Options
-from fuzzylab.data.reading.spelling import (
+from fuzzylab.data.spelling import (
     decimal_marks,
     is_gap_among_numbers,
     number,
@@ -24,9 +25,9 @@ def filled_texts(texts: list[str], options: Options) -> list[str]:
 def read_numbers(
     cells: Cells, options: Options, *, strip_unit: bool, advice: str = ""
 ) -> np.ndarray:
-    """Floats, with NaN for gaps. `advice` ends the message about a cell that is no number."""
+    """Numbers, with NaN for gaps. `advice` ends the message about a cell that is no number."""
     if cells.is_parsed:
-        values = np.asarray(cells.values)
+        values = cells.values
     else:
         amounts = _amounts(cells, filled_texts(cells.texts, options), strip_unit)
         by_text = _values(cells, amounts, options, advice)
@@ -34,8 +35,7 @@ def read_numbers(
     for gap in options.missing:  # -999 also stands for -999.0
         if (value := number(gap, cells.layout.decimal or ".")) is not None:
             values = np.where(values == value, np.nan, values)
-    is_infinite = np.isinf(values)
-    if is_infinite.any():
+    if values.dtype.kind == "f" and (is_infinite := np.isinf(values)).any():
         raise cells.error_at(
             int(is_infinite.argmax()), "the value is infinite. Give a number, or leave it empty."
         )
@@ -44,6 +44,8 @@ def read_numbers(
 
 def narrowed(values: np.ndarray) -> np.ndarray:
     """Integers if every value is whole, however the file spelled them."""
+    if values.dtype.kind == "i":
+        return values
     for part in (values[:100], values):
         if not ((part == np.rint(part)).all() and np.abs(part).max(initial=0) < 2**53):
             return values
@@ -52,10 +54,11 @@ def narrowed(values: np.ndarray) -> np.ndarray:
 
 def _amounts(cells: Cells, texts: list[str], strip_unit: bool) -> dict[str, str]:
     """Each text without the currency, or on request the unit, that the column has throughout."""
-    if strip_unit:
-        parts = [split_unit(text) for text in texts]
-        if len({unit for _, unit in parts}) == 1 and parts[0][1]:
-            return {text: amount for text, (amount, _) in zip(texts, parts, strict=True)}
+    units = {text: split_unit(text) for text in texts} if strip_unit else {}
+    if units and (unit := mode(unit for _, unit in units.values())):
+        if odd := {text for text, (_, found) in units.items() if found != unit}:
+            raise cells.error(odd.__contains__, f"lacks the column's unit, {quoted(unit)}.")
+        return {text: amount for text, (amount, _) in units.items()}
     parts = [split_currency(text) for text in texts]
     currency = next((sign for _, sign in parts if sign), "")
     return {
@@ -112,7 +115,8 @@ def _why_no_number(cells: Cells, text: str, advice: str) -> str:
             f"has the unit {quoted(unit)}. If every number in the column has it, "
             f"--numeric {quoted(cells.name)} reads them without it{advice}."
         )
-    if cells.rows[0] == 0 and cells.texts[0] == text and cells.counts[text] == 1:
+    is_only_in_first_row = cells.rows[0] == 0 and cells.texts[0] == text and cells.counts[text] == 1
+    if is_only_in_first_row and len(text) <= 6:
         advice += f"; skip a row of units with --skip-lines {cells.layout.line_of(0)}"
     return (
         f"is not a number. Correct it, or read it as a gap with --missing {quoted(text)}{advice}."

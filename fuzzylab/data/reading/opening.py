@@ -9,19 +9,18 @@ from fuzzylab.data.reading.declared import declared_layout, is_declared
 from fuzzylab.data.reading.delimited import delimited_layout
 from fuzzylab.data.reading.layout import Layout
 from fuzzylab.data.reading.options import Options
-from fuzzylab.data.reading.source import is_workbook, read_content
+from fuzzylab.data.reading.source import Source
 
 
 def open_layout(
     path: str | os.PathLike[str], options: Options, expected: Collection[str] = ()
 ) -> Layout:
     """Read a file and its header. `expected` are names that help to find the header."""
-    file = Path(path).expanduser()
-    content = read_content(file, options)
-    if is_declared(content):
-        return declared_layout(file, content)
-    if is_workbook(file):
+    source = Source(Path(path).expanduser(), options)
+    if is_declared(source):
+        return declared_layout(source)
+    if source.is_workbook:
         options = replace(options, separator=",", decimal=None)
-    layout = delimited_layout(file, content, options, expected)
+    layout = delimited_layout(source, options, expected)
     layout.decimal = options.decimal
     return layout

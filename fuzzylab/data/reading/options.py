@@ -29,6 +29,10 @@ class Options:
         for name in given:
             check_choice("option", name, [option.name for option in fields(cls)])
         values = {name: value for name, value in given.items() if value is not None}
+        try:
+            "".encode(values.get("encoding", "utf-8"))
+        except (LookupError, UnicodeError) as error:
+            raise SettingError(f"encoding={given['encoding']!r} is not a text encoding.") from error
         if "decimal" in values:
             check_choice("decimal", values["decimal"], (".", ","))
         if not isinstance(values.get("header", True), bool):  # 0 means the opposite in pandas

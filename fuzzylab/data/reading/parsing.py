@@ -1,91 +1,88 @@
-"""CSV bytes to a frame through pandas, in blocks that fit the cache and share the cores."""
+"""CSV to one array a column, through pandas."""
 
 import io
-import os
+import warnings
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
-FLOATS, FEW_TEXTS, MANY_TEXTS = "float64", "category", "object"
+_WIDEST_BYTES = 96
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
-_BLOCK_BYTES = 4_000_000
-_BLOCK_BYTES_A_COLUMN = 50_000  # each block costs pandas some time for each column
-_MOST_THREADS = 4
 
-Columns = list[Any]  # an array or a Categorical for each column
+def text_type(cells: Collection[str]) -> str:
+    """The type for a column of text that starts with these cells.
+
+    Bytes of a fixed width need no Python object a cell, and keep the spelling of a code such as
+    01, which pandas' own category type does not.
+    """
+    longest = max((len(cell.encode()) for cell in cells), default=0)
+    width = 8 * (longest // 4 + 1)
+    return f"S{width}" if width <= _WIDEST_BYTES else "object"
 
 
 @dataclass
 class Parser:
-    """`types` has one of FLOATS, FEW_TEXTS and MANY_TEXTS for each column."""
+    """Columns in `texts` are kept as text of that type, and the others are tried as numbers."""
 
-    types: list[str]
+    width: int
+    texts: dict[int, str]
     mark: str
     gaps: Collection[str]
+    trusted_kinds: str
 
-    def parse(self, content: bytes, start: int, separator: str, *, split: bool) -> Columns:
-        """The columns. One of FLOATS that has more than plain numbers comes back as text.
-
-        pandas pads short rows in silence, so the caller must check the number of fields.
-        With `split`, a line break inside quotes may raise a ParserError.
-        """
-        size = max(_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN * len(self.types))
-        marks = range(start + size, len(content), size) if split else ()
-        cuts = {start, len(content), *(content.find(b"\n", n) + 1 or len(content) for n in marks)}
-        blocks = [memoryview(content)[a:b] for a, b in pairwise(sorted(cuts))]
-        with ThreadPoolExecutor(min(_cores(), _MOST_THREADS)) as pool:
-            each = pool.map if len(blocks) > 1 else map
-            parts = list(each(lambda block: self._block(block, separator), blocks))
-            mixed = [
-                position
-                for position, kind in enumerate(self.types)
-                if kind == FLOATS and any(part[position].dtype.kind not in "iuf" for part in parts)
-            ]
-            if not mixed:
-                return list(each(_joined, zip(*parts, strict=True)))
-        for position in mixed:
-            self.types[position] = MANY_TEXTS
-        return self.parse(content, start, separator, split=split)
-
-    def _block(self, block: memoryview, separator: str) -> Columns:
-        # A first row of our own fixes the width, and keeps pandas from making 1 of the code 01.
-        first_row = separator.join("0" if kind == FLOATS else "x" for kind in self.types)
-        text = b"".join((first_row.encode(), b"\n", block))
-        types = dict(enumerate(self.types))
-
-        def read(types: dict[int, str]) -> Columns:
+    def parse(self, source: Path | bytes, skipped_lines: int, separator: str) -> list[np.ndarray]:
+        """pandas pads short rows in silence, so the caller must check the number of fields."""
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame = pd.read_csv(
-                io.BytesIO(text),
+                io.BytesIO(source) if isinstance(source, bytes) else source,
                 sep=separator,
                 decimal=self.mark,
                 header=None,
-                dtype=types,
+                skiprows=skipped_lines,
+                dtype=self.texts or None,
                 skipinitialspace=True,
                 keep_default_na=False,
-                na_values={n: self.gaps for n, kind in enumerate(self.types) if kind == FLOATS},
-                low_memory=False,
+                na_values={n: self.gaps for n in range(self.width) if n not in self.texts},
+                compression=None,
             )
-            return [column.values[1:] for _, column in frame.items()]
+        if frame.shape[1] != self.width:
+            raise pd.errors.ParserError
+        columns = [np.asarray(column, self.texts.get(n)) for n, column in frame.items()]
+        misjudged = [
+            position
+            for position, values in enumerate(columns)
+            if _may_be_cut(values)
+            or (position not in self.texts and values.dtype.kind not in self.trusted_kinds)
+        ]
+        if not misjudged:
+            return columns
+        self.texts.update(dict.fromkeys(misjudged, "object"))
+        return self.parse(source, skipped_lines, separator)
 
-        try:
-            return read(types)
-        except pd.errors.ParserError:
-            raise
-        except ValueError:  # the message does not say which column has more than numbers
-            return read({position: kind for position, kind in types.items() if kind != FLOATS})
+
+def _may_be_cut(values: np.ndarray) -> bool:
+    return values.dtype.kind == "S" and bool(values.view(np.uint8)[:: -values.itemsize].any())
 
 
-def _joined(parts: tuple[Any, ...]) -> Any:
-    if isinstance(parts[0], pd.Categorical):
-        return union_categoricals(parts)
-    return np.concatenate(parts, dtype=float if parts[0].dtype.kind in "iuf" else object)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def factorized(values: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """A code for each cell of a text column, and the text of each code, in order of appearance."""
+    if values.dtype.kind != "S":
+        codes, texts = pd.factorize(values)
+        return codes, texts.tolist()
+    words = values.view(np.uint64).reshape(len(values), -1).T
+    first, *others = [words[0], *(word for word in words[1:] if word.any())]
+    hashes = first
+    for word in others:
+        hashes = (hashes ^ (hashes >> np.uint64(29))) * _MIXER + word
+    codes, found = pd.factorize(hashes, size_hint=1024)
+    if not others:
+        return codes, [text.decode() for text in found.view("S8").tolist()]
+    examples = np.empty(len(found), np.intp)
+    examples[codes] = np.arange(len(codes))
+    if any((word[examples][codes] != word).any() for word in others):  # two texts share a hash
+        return factorized(np.array([text.decode() for text in values.tolist()], object))
+    return codes, [text.decode() for text in values[examples].tolist()]

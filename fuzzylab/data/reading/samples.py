@@ -13,6 +13,7 @@ _TARGETS = {
     "wine": "cultivar",
     "breast-cancer": "diagnosis",
 }
+SAMPLES = tuple(_TARGETS)
 
 
 def load_sample(

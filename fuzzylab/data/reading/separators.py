@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from fuzzylab.data.reading.layout import csv_splitter
-from fuzzylab.data.reading.spelling import decimal_marks
+from fuzzylab.data.spelling import decimal_marks
 from fuzzylab.errors import DataError
 
 _CANDIDATES = "\t;|,"  # the comma loses a tie, since it also occurs in numbers and in prose

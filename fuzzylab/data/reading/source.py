@@ -1,57 +1,97 @@
-"""A file's content as UTF-8 with plain line ends, whatever it was saved as."""
+"""The text of a file, whatever it was saved as."""
 
 import codecs
 import csv
 import io
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from fuzzylab.data.reading.options import Options
-from fuzzylab.errors import DataError, SettingError, choices
+from fuzzylab.errors import DataError, choices
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_ENCODING_ADVICE = "Save it as UTF-8 text, or name its --encoding, such as cp1252 or utf-16."
+_LARGE_BYTES = 2_000_000
+_ADVICE = "Save it as UTF-8 text, or name its --encoding, such as cp1252 or utf-16."
 
 
-def is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in _WORKBOOKS
+class Source:
+    """A file as UTF-8 text, or a sheet as CSV. Skipped lines are emptied, so numbering holds.
+
+    A large file that needs no conversion stays on disk, where pandas reads it much faster.
+    """
+
+    def __init__(self, path: Path, options: Options) -> None:
+        self.path = path
+        self._options = options
+        self.is_workbook = path.suffix.lower() in _WORKBOOKS
+        with self.reading():
+            is_utf8 = codecs.lookup(options.encoding).name in ("utf-8", "utf-8-sig")
+            is_large = path.is_file() and path.stat().st_size >= _LARGE_BYTES
+        self.is_on_disk = is_large and is_utf8 and not (self.is_workbook or options.skip_lines)
+
+    @cached_property
+    def content(self) -> bytes:
+        """All of the text, with plain line ends."""
+        with self.reading():
+            if self.is_workbook:
+                content = _sheet(self.path, self._options.sheet)
+            else:
+                content = self.path.read_text(self._options.encoding).encode()
+        content = content.removeprefix(codecs.BOM_UTF8)
+        return self._skipping(content) if self._options.skip_lines else content
+
+    @property
+    def for_pandas(self) -> Path | bytes:
+        return self.path if self.is_on_disk else self.content
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """The bytes that pandas gets."""
+        if not self.is_on_disk:
+            return np.frombuffer(self.content, np.uint8)
+        with self.reading():
+            return np.asarray(np.memmap(self.path, np.uint8, "r"))
+
+    def lines(self, first: int = 1) -> Iterator[str]:
+        """The lines from number `first` on."""
+        stream = None if self.is_on_disk else io.BytesIO(self.content)
+        with self.reading(), io.TextIOWrapper(stream or self.path.open("rb"), "utf-8-sig") as text:
+            for number, line in enumerate(islice(text, first - 1, None), first):
+                if "\0" in line:
+                    raise DataError(f"{self.path}, line {number}: a NUL is not text. {_ADVICE}")
+                yield line
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Turns a failure to read or decode the file into a message."""
+        encoding = self._options.encoding
+        try:
+            yield
+        except OSError as error:
+            raise DataError(f"{self.path}: {error.strerror or error}.") from error
+        except UnicodeError as error:
+            raise DataError(f"{self.path} is not {encoding} text. {_ADVICE}") from error
+
+    def _skipping(self, content: bytes) -> bytes:
+        lines = content.rstrip(b"\n").split(b"\n")
+        for line in self._options.skip_lines:
+            if abs(line) > len(lines):
+                raise DataError(f"{self.path} has no line {line} to skip.")
+            lines[line - 1 if line > 0 else line] = b""
+        return b"\n".join(lines)
 
 
-def read_content(path: Path, options: Options) -> bytes:
-    """The text of a file, or a sheet as CSV. Skipped lines are emptied, so numbering holds."""
-    try:
-        content = _sheet(path, options.sheet) if is_workbook(path) else _text(path, options)
-    except OSError as error:
-        raise DataError(f"{path}: {error.strerror or error}.") from error
-    if (position := content.find(b"\0")) >= 0:
-        line = content.count(b"\n", 0, position) + 1
-        raise DataError(f"{path}, line {line}: a NUL character is not text. {_ENCODING_ADVICE}")
-    if not options.skip_lines:
-        return content
-    lines = content.rstrip().split(b"\n")
-    for line in options.skip_lines:
-        if abs(line) > len(lines):
-            raise DataError(f"{path} has {len(lines)} lines, so line {line} cannot be skipped.")
-        lines[line - 1 if line > 0 else line] = b""
-    return b"\n".join(lines)
-
-
-def as_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
-
-
-def _text(path: Path, options: Options) -> bytes:
-    try:
-        return path.read_text(options.encoding).encode().removeprefix(codecs.BOM_UTF8)
-    except UnicodeError as error:
-        raise DataError(f"{path} is not {options.encoding} text. {_ENCODING_ADVICE}") from error
-    except LookupError as error:
-        raise SettingError(f"encoding={options.encoding!r} is not a text encoding.") from error
 
 
 def _sheet(path: Path, sheet: str | None) -> bytes:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from fuzzylab.data.reading.spelling import quoted
+from fuzzylab.data.spelling import quoted
 
 _CATEGORIES_SHOWN = 4
 

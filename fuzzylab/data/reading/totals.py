@@ -13,6 +13,7 @@ _LABEL = re.compile(
     r"\s*(?:grand |sub)?(?:totals?|totale|sum|summe|suma|gesamt|合计|合計)\W*", re.I
 )
 _FEWEST_TERMS = 4
+_MANY = 1_000
 
 
 def refuse_totals(cells: list[Cells], columns: Iterable[pd.Series]) -> None:
@@ -20,8 +21,9 @@ def refuse_totals(cells: list[Cells], columns: Iterable[pd.Series]) -> None:
     numeric = [column.to_numpy() for column in columns if column.dtype.kind in "if"]
     filled = [values for values in numeric if not np.isnan(values[-1])]
     sums = sum(map(_ends_in_its_sum, filled))
-    is_labelled = any(_LABEL.fullmatch(str(column.values[-1])) for column in cells)
-    if (sums and is_labelled) or (sums > 1 and 2 * sums > len(filled)):
+    last = (column.where(np.array([-1])) for column in cells if not column.is_parsed)
+    is_labelled = sums and any(_LABEL.fullmatch(cell.texts[0]) for cell in last)
+    if is_labelled or (sums > 1 and 2 * sums > len(filled)):
         layout = cells[0].layout
         line = layout.line_of(int(cells[0].rows[-1]))
         raise DataError(
@@ -32,6 +34,8 @@ def refuse_totals(cells: list[Cells], columns: Iterable[pd.Series]) -> None:
 
 def _ends_in_its_sum(values: np.ndarray) -> bool:
     terms, last = values[:-1], float(values[-1])
+    if len(terms) > _MANY and abs(last) <= np.fmax.reduce(np.abs(terms[:_MANY])):
+        return False  # too ordinary to be a sum of so many
     with np.errstate(over="ignore", invalid="ignore"):
         total = terms.sum(dtype=float)
         if np.isnan(total):

@@ -8,19 +8,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fuzzylab.data.columns import Kind
 from fuzzylab.data.reading.assembly import announce, as_frame, rows_with_target
 from fuzzylab.data.reading.body import read_cells
-from fuzzylab.data.reading.categories import declared_categories, found_categories
+from fuzzylab.data.reading.categories import (
+    declared_categories,
+    found_categories,
+    with_standard_booleans,
+)
 from fuzzylab.data.reading.cells import Cells
-from fuzzylab.data.reading.kinds import Kind, identifies_rows, kind_of, kind_of_numbers
+from fuzzylab.data.reading.kinds import identifies_rows, kind_of, kind_of_numbers
 from fuzzylab.data.reading.layout import DATES, NUMBERS, Layout
 from fuzzylab.data.reading.numerals import narrowed, read_numbers
 from fuzzylab.data.reading.opening import open_layout
 from fuzzylab.data.reading.options import Options, listed
-from fuzzylab.data.reading.spelling import quoted
 from fuzzylab.data.reading.table import Table
 from fuzzylab.data.reading.totals import refuse_totals
 from fuzzylab.data.schema import CLASSIFICATION, REGRESSION, TASKS
+from fuzzylab.data.spelling import quoted
 from fuzzylab.errors import DataError, SettingError, check_choice
 from fuzzylab.limits import MAX_CATEGORIES, MAX_CLASSES
 
@@ -173,6 +178,8 @@ class _Reader:
                 f"{self.layout.path}: column {quoted(cells.name)} has {count:,} categories, and "
                 f"the limit is {MAX_CATEGORIES:,}. Leave it out with --drop {quoted(cells.name)}."
             )
+        if cells.position not in self.layout.declared and not self._is_marked(cells):
+            labels = with_standard_booleans(labels)
         return labels if count else Kind.EMPTY
 
     def _is_marked(self, cells: Cells) -> bool:

@@ -16,6 +16,7 @@ _ODD_SPACES = str.maketrans("\u00a0\u2009\u202f\u3000", "    ", "\u200b\ufeff")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩]|USD|EUR|GBP|CHF)"
 _PRICE = re.compile(rf"([-+(]?) ?({_CURRENCY}) ?(.+)|(.+?) ?({_CURRENCY})(\)?)")
 _QUANTITY = re.compile(r"([-+]?[.,]?\d(?:[\d.,' ]{0,30}\d)?) ?([^\d\s.,][^\d]{0,9}[23]?)")
+_PLAIN_FRACTION = re.compile(r"-?\d+[.,](?:\d\d?|\d{4,})")  # the usual case, for speed
 _PADDED = re.compile(r"0\d+")
 
 
@@ -77,6 +78,10 @@ def number(text: str, mark: str) -> float | None:
 
 def decimal_marks(text: str) -> str:
     """The decimal marks under which a text, less its currency sign, is a number."""
+    if text.isdecimal():
+        return ".,"
+    if _PLAIN_FRACTION.fullmatch(text):
+        return "." if "." in text else ","
     amount = split_currency(text)[0]
     return "".join(mark for mark in ".," if number(amount, mark) is not None)
 
