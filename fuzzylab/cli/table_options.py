@@ -58,7 +58,7 @@ def training_table(arguments: Namespace) -> "Table":
     """The table to learn from. The caller prints its `notices`."""
     from fuzzylab.data.reading import load_sample, read_table
 
-    choices = {name: getattr(arguments, name) or () for name in _COLUMN_CHOICES}
+    choices = {name: getattr(arguments, name) or [] for name in _COLUMN_CHOICES}
     targets = choices.pop("target")
     target = targets[0] if len(targets) == 1 else targets or None
     if _wants_sample(arguments):

@@ -1,7 +1,7 @@
 """The rows of a file, with none lost, padded or cut unnoticed."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import filterfalse, islice
+from itertools import compress, filterfalse, islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from fuzzylab.data.reading.layout import Layout, Record
 from fuzzylab.data.reading.options import Options
 from fuzzylab.data.reading.parsing import Parser, factorized, text_type
 from fuzzylab.data.reading.source import as_csv
-from fuzzylab.data.reading.survey import Survey, survey
+from fuzzylab.data.reading.survey import Survey, count, survey
 from fuzzylab.data.spelling import GAPS, PLAIN_NUMBER, clean, decimal_marks
 from fuzzylab.errors import DataError
 
@@ -39,7 +39,9 @@ def read_cells(layout: Layout, options: Options, as_text: Collection[int]) -> li
     if found.padded:  # a few whole numbers may be followed by a code such as 01
         plain -= {position for position in whole if len(seen[position]) <= _MOST_LEVELS}
     texts = {n: text_type(cells) for n, cells in enumerate(seen) if n not in plain}
-    parser = Parser(width, texts, mark, gaps, _trusted_kinds(layout))
+    first_row = next(layout.source.lines(layout.first_line))
+    skips_spaces = found.spaced_quotes > 0 or first_row.count(f"{layout.separator} ") >= width - 1
+    parser = Parser(width, texts, mark, gaps, _trusted_kinds(layout), skips_spaces)
     with layout.source.reading():
         columns = _parse_if_regular(layout, parser, found)
     if columns is None:
@@ -65,8 +67,11 @@ def _parse_if_regular(layout: Layout, parser: Parser, found: Survey) -> list[np.
     except (pd.errors.ParserError, pd.errors.EmptyDataError):
         return None
     expected = len(columns[0]) * (len(columns) - 1) + "".join(above).count(separator)
-    if found.separators > expected and not _count_inside(columns, "\n"):
-        expected += _count_inside(columns, separator)
+    if found.separators > expected:
+        inside = [_count_inside(values, separator) for values in columns]
+        if any(_count_inside(values, "\n") for values in compress(columns, inside)):
+            return None  # an open quote may have swallowed rows
+        expected += sum(inside)
     return columns if found.separators == expected and not _may_have_empty_row(columns) else None
 
 
@@ -111,15 +116,11 @@ def _are_numbers(cells: set[str], mark: str) -> bool:
     return all(mark in decimal_marks(cell) for cell in unusual)
 
 
-def _count_inside(columns: list[np.ndarray], sign: str) -> int:
-    """How often a sign occurs inside cells."""
-    count = 0
-    for values in columns:
-        if values.dtype.kind == "S":
-            count += int(np.count_nonzero(values.view(np.uint8) == ord(sign)))
-        elif values.dtype == object:
-            count += "".join(values.tolist()).count(sign)
-    return count
+def _count_inside(values: np.ndarray, sign: str) -> int:
+    """How often a sign occurs inside a column's cells."""
+    if values.dtype.kind == "S":
+        return sum(count(part == ord(sign)) for part in np.array_split(values.view(np.uint8), 64))
+    return "".join(values.tolist()).count(sign) if values.dtype == object else 0
 
 
 def _may_have_empty_row(columns: list[np.ndarray]) -> bool:

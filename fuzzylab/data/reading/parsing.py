@@ -33,6 +33,7 @@ class Parser:
     mark: str
     gaps: Collection[str]
     trusted_kinds: str
+    skips_spaces: bool
 
     def parse(self, source: Path | bytes, skipped_lines: int, separator: str) -> list[np.ndarray]:
         """pandas pads short rows in silence, so the caller must check the number of fields."""
@@ -44,7 +45,7 @@ class Parser:
                 header=None,
                 skiprows=skipped_lines,
                 dtype=self.texts or None,
-                skipinitialspace=True,
+                skipinitialspace=self.skips_spaces,
                 keep_default_na=False,
                 na_values={n: self.gaps for n in range(self.width) if n not in self.texts},
                 compression=None,

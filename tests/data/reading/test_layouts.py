@@ -45,6 +45,7 @@ SAVED_AS = {
     "quoted decimal commas": each_line(
         lambda line: '"' + line.replace(",", '","').replace(".", ",") + '"'
     ),
+    "spaces before quotes": each_line(lambda line: ' "' + line.replace(",", '", "') + '"'),
     "spaces": each_line(lambda line: " " + line.replace(",", " , ") + " "),
     "no-break spaces": CLEAN.replace(",", "\u00a0,"),
     "blank lines": "\n\n" + CLEAN.replace("\n", "\n  \n\n"),

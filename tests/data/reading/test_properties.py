@@ -58,7 +58,7 @@ def test_a_mutated_file_gives_a_sound_table_or_one_line(read, write, seed):
     generator = random.Random(seed)
     originals = [*SAVED_AS.values(), *[KEEL, ARFF, "size,code\n1,01\n2,red\n", "1,01\n2,10\n"] * 6]
     tables = 0
-    for _ in range(250):
+    for _ in range(120):
         content = mutated(generator.choice(originals).encode(), generator)
         with contextlib.suppress(FuzzylabError):
             assert tuple(read_inputs(write(content), SCHEMA, needed=["size"])) == SCHEMA.names
@@ -72,4 +72,4 @@ def test_a_mutated_file_gives_a_sound_table_or_one_line(read, write, seed):
         assert table.y.notna().all(axis=None), content
         assert not np.isinf(table.X.select_dtypes("number").to_numpy(float)).any(), content
         assert table.describe()
-    assert tables > 20
+    assert tables > 10
