@@ -4,7 +4,17 @@ from typing import Any
 
 import fuzzylab as fl
 
-_NAMES = {"complexity": ("rules", "conditions", "variables", "labels")}
+_NAMES = {
+    "complexity": ("rules", "conditions", "variables", "labels"),
+    "rule_semantics": ("inconsistency", "cofiring", "rmi"),
+    "partition_semantics": (
+        "coverage",
+        "normality",
+        "distinguishability",
+        "complementarity",
+        "gm3m",
+    ),
+}
 
 
 @fl.hookimpl
