@@ -1,6 +1,6 @@
 """Firing matrices that never stand in memory as dense rows x rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -12,7 +12,9 @@ from fuzzylab.data.dataset import Dataset
 from fuzzylab.model.kernels import INPUT, SLOT
 from fuzzylab.model.packed import PackedRules
 
-_CHUNK_CELLS = 2**19
+UNDERFLOW = 1e-250  # as in inference, a row with less firing than this is not covered
+
+_CHUNK_CELLS = 2**18
 _PILOT_ROWS = 256
 _FEWEST_ROWS_TO_SORT = 10_000
 _MOST_INPUTS_TO_SORT_BY = 12
@@ -32,26 +34,26 @@ def blockwise(measure: Measure) -> Measure:
 class LazyShares:
     """P, the firing strengths with each row divided by its sum, computed for a slice of rows.
 
-    Rows of P and of `targets` are scaled by the root of their weight, as in weighted least squares.
-    With `grouped`, like rows stand together, so that few rules fire in any one slice.
+    Rows are scaled by the root of their weight, as in weighted least squares.
+    With `grouped`, `order` puts like rows together, so that few rules fire in any one slice.
     """
 
     def __init__(self, rules: PackedRules, data: Dataset, grouped: bool = False) -> None:
         self.shape = data.n_rows, len(rules.weights)
         self._rules, self._data = rules, data
-        self._order = _like_rows_together(rules, data) if grouped else np.arange(data.n_rows)
-        self.targets = weighted_targets(data)[self._order]
+        grouped = grouped and data.n_rows >= _FEWEST_ROWS_TO_SORT
+        self.order = like_rows_together(rules, data, 256) if grouped else np.arange(data.n_rows)
 
     def __getitem__(self, rows: slice) -> np.ndarray:
-        chosen = self._order[rows]
-        firing = self._rules.firing(replace(self._data, table=self._data.table[:, chosen]).as_rows)
+        chosen = self.order[rows]
+        firing = self._rules.firing(reordered(self._data, chosen).as_rows)
         firing *= _row_scales(firing, self._data.weights[chosen])[:, None]
         return firing
 
 
-def weighted_targets(data: Dataset) -> np.ndarray:
+def weighted_targets(data: Dataset, origin: Any = 0.0) -> np.ndarray:
     """The y that goes with P: a vector, or a column an output or class."""
-    targets = (data.targets * np.sqrt(data.weights)).T
+    targets = (data.targets.T - origin) * np.sqrt(data.weights)[:, None]
     return targets[:, 0] if targets.shape[1] == 1 else targets
 
 
@@ -64,10 +66,8 @@ def sparse_shares(rules: PackedRules, data: Dataset) -> sparse.csc_array:
 
 def sparse_firing(rules: PackedRules, data: Dataset) -> sparse.csc_array:
     """Rows x rules, neither weighted nor normalised."""
-    n_rules, size = len(rules.weights), max(16, _CHUNK_CELLS // data.n_rows)
     strengths, rows, counts = [np.zeros(0)], [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
-    for first in range(0, n_rules, size):
-        chunk = only(rules, np.arange(first, min(first + size, n_rules))).firing(data.as_rows).T
+    for chunk in firing_in_chunks(rules, data):
         fired = np.flatnonzero(chunk > 0)
         line_starts = np.arange(len(chunk) + 1) * data.n_rows
         counts.append(np.diff(fired.searchsorted(line_starts)))
@@ -75,7 +75,14 @@ def sparse_firing(rules: PackedRules, data: Dataset) -> sparse.csc_array:
         rows.append((fired - line_starts[:-1].repeat(counts[-1])).astype(np.int32))
     starts = np.concatenate(counts).cumsum().astype(np.int32)
     arrays = np.concatenate(strengths), np.concatenate(rows), starts
-    return sparse.csc_array(arrays, shape=(data.n_rows, n_rules))
+    return sparse.csc_array(arrays, shape=(data.n_rows, len(rules.weights)))
+
+
+def firing_in_chunks(rules: PackedRules, data: Dataset) -> Iterator[np.ndarray]:
+    """Rules x rows, a few rules at a time."""
+    n_rules, size = len(rules.weights), max(16, _CHUNK_CELLS // data.n_rows)
+    for first in range(0, n_rules, size):
+        yield only(rules, np.arange(first, min(first + size, n_rules))).firing(data.as_rows).T
 
 
 def only(rules: PackedRules, positions: np.ndarray) -> PackedRules:
@@ -103,21 +110,30 @@ def rules_per_row(rules: PackedRules, data: Dataset) -> float:
 
 
 def thinned(data: Dataset, n_rows: float) -> Dataset:
-    """At most `n_rows` of the rows: a random sample, but the same one each time."""
-    if data.n_rows <= n_rows:
-        return data
-    pool = np.flatnonzero(data.weights)
-    rows = np.random.default_rng(0).choice(pool, min(int(n_rows), len(pool)), replace=False)
-    return data.take(np.sort(rows))
+    """At most `n_rows` of the rows: those of `fixed_sample`."""
+    return data if data.n_rows <= n_rows else data.take(fixed_sample(data, int(n_rows)))
+
+
+def fixed_sample(data: Dataset, n_rows: int) -> np.ndarray:
+    """The positions of a random sample of the rows that count, the same one each time."""
+    rows = np.flatnonzero(data.weights)
+    return np.sort(np.random.default_rng(0).choice(rows, min(n_rows, len(rows)), replace=False))
+
+
+def reordered(data: Dataset, rows: np.ndarray) -> Dataset:
+    """These rows, with their weights as they are."""
+    return replace(data, table=data.table.take(rows, axis=1), weights=data.weights[rows])
+
+
+def like_rows_together(rules: PackedRules, data: Dataset, group_size: int) -> np.ndarray:
+    """An order of the rows in which neighbours tend to fire the same rules."""
+    inputs = np.unique(rules.shapes[:, INPUT]).astype(np.int64)[:_MOST_INPUTS_TO_SORT_BY]
+    if not len(inputs):
+        return np.arange(data.n_rows)
+    points = data.scaled[inputs].T.clip(0, 1)
+    return KDTree(points, group_size, compact_nodes=False).indices
 
 
 def _row_scales(firing: Any, weights: np.ndarray) -> np.ndarray:
     totals = firing.sum(axis=1)
-    return np.divide(np.sqrt(weights), totals, out=np.zeros(len(totals)), where=totals > 1e-250)
-
-
-def _like_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
-    inputs = np.unique(rules.shapes[:, INPUT]).astype(np.int64)[:_MOST_INPUTS_TO_SORT_BY]
-    if data.n_rows < _FEWEST_ROWS_TO_SORT or not len(inputs):
-        return np.arange(data.n_rows)
-    return KDTree(data.scaled[inputs].T, leafsize=256, compact_nodes=False).indices
+    return np.divide(np.sqrt(weights), totals, out=np.zeros(len(totals)), where=totals > UNDERFLOW)

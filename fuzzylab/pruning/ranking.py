@@ -56,13 +56,16 @@ def encoded_for(
     return X
 
 
-def measured(measure: Any, model: FuzzyModel, data: Dataset, has_target: bool = True) -> np.ndarray:
-    """The values of a measure that is ready to call."""
+def measured(
+    measure: Any, model: FuzzyModel, data: Dataset, has_target: bool = True, origin: Any = 0.0
+) -> np.ndarray:
+    """The values of a measure that is ready to call, with y counted from `origin`."""
     if not model.n_rules:
         return np.zeros(0)
     in_blocks = getattr(getattr(measure, "func", measure), "blockwise", False)
     P = firing.LazyShares(model.packed, data, grouped=in_blocks)
-    return _call(measure, model, P if in_blocks else P[:], P.targets if has_target else None)
+    y = firing.weighted_targets(data, origin)[P.order] if has_target else None
+    return _call(measure, model, P if in_blocks else P[:], y)
 
 
 def by_rank(values: np.ndarray) -> np.ndarray:
@@ -73,6 +76,7 @@ def by_rank(values: np.ndarray) -> np.ndarray:
 def keep_best(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) -> FuzzyModel:
     """The model with its `max_rules` most relevant rules.
 
+    The measure sees y less the ELSE consequent, since that is what a dropped rule gives way to.
     So that this stays quick, a large table is sampled, and a measure that has the setting `steps`
     gets a sparse P and stops early.
     """
@@ -85,10 +89,10 @@ def keep_best(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) ->
     )
     data = firing.thinned(data, max(n_rows, _FEWEST_ROWS))
     if "steps" in signature(measure).parameters:
-        P, y = firing.sparse_shares(rules, data), firing.weighted_targets(data)
+        P, y = firing.sparse_shares(rules, data), firing.weighted_targets(data, rules.default)
         values = _call(measure, model, P, y, steps=int(np.clip(2 * max_rules, *_STEPS)))
     else:
-        values = measured(measure, model, data)
+        values = measured(measure, model, data, origin=rules.default)
     return model.subset(np.sort(by_rank(values)[:max_rules]).tolist())
 
 

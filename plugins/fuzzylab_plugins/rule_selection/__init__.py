@@ -20,6 +20,11 @@ def fuzzylab_operators() -> dict[str, Any]:
 
 
 @fl.hookimpl
+def fuzzylab_samplers() -> dict[str, Any]:
+    return {"fixed": fl.Lazy(f"{__name__}.sampling:Fixed")}
+
+
+@fl.hookimpl
 def fuzzylab_objectives() -> dict[str, Any]:
     return {
         "rel_ra": fl.Lazy(f"{__name__}.objectives:RelevanceLost"),
@@ -37,17 +42,19 @@ def fuzzylab_rule_selectors() -> dict[str, Any]:
 def fuzzylab_algorithms() -> dict[str, Any]:
     return {
         "rule_subset": fl.Algorithm(
-            description="SPEA2 over subsets of the rules of `model`, or of those that `pool` learns.",
+            description="SPEA2 over subsets of the rules of `model`, or of the learner `pool`.",
             encoding="rule_subset",
             mate="hux",
             mutate="bit_flip",
             select="spea2",
             parents="tournament",
+            sampler="fixed",
             estimate="penalised_error",
             crossover_rate=0.5,
             mutation_rate=0.9,
             allow_constant=False,
-            regression={"objectives": ("mse", "rules")},
+            # Selection fits no consequent, so a rule costs less than in a learner's estimate.
+            regression={"objectives": ("mse", "rules"), "size_penalty": 1, "pick_tolerance": 0.02},
             several_outputs={"objectives": ("rse", "rules")},
             classification={"objectives": ("f_score", "rules")},
         )

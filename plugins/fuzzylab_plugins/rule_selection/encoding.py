@@ -12,6 +12,7 @@ from fuzzylab.limits import MAX_RULES
 from fuzzylab.pruning.ranking import by_rank, encoded_for, measured
 from fuzzylab_plugins.rule_selection.greedy import greedy_orders
 from fuzzylab_plugins.rule_selection.pool import Pool, Subset
+from fuzzylab_plugins.rule_selection.sampling import SEARCH_ROWS, check_rows
 
 _POOL = fl.Part("rule_learner", None)
 _PARTITIONING = fl.Part("encoding", "uniform_partitions")
@@ -29,6 +30,7 @@ class RuleSubsets:
         greedy: rank by adding the best rule each time, and by dropping the worst.
         measure: also rank by this relevance measure.
         refit: give each subset least-squares consequents.
+        search_rows: as for the sampler `fixed`; the firing on its rows is stored.
     """
 
     def __init__(
@@ -43,12 +45,14 @@ class RuleSubsets:
         greedy: bool = True,
         measure: Any = _MEASURE,
         refit: bool = False,
+        search_rows: int | None = SEARCH_ROWS,
     ) -> None:
+        check_rows(search_rows)
         check_choice("greedy", greedy, (True, False))
         if model is None:
             model = _learnt(pool, data, partitioning)
         self.model, self.rng, self.greedy = model, rng, greedy
-        self.pool = Pool(model, encoded_for(model, data, None), refit)
+        self.pool = Pool(model, encoded_for(model, data, None), refit, search_rows)
         self.relevance = None if measure is None else measured(measure, model, data)
         self.size = model.n_rules
         self.most = min(self.size, max_rules or self.size)
@@ -73,7 +77,7 @@ class RuleSubsets:
 
     def is_valid(self, genome: np.ndarray) -> bool:
         is_bits = getattr(genome, "shape", None) == (self.size,) and genome.dtype == bool
-        return is_bits and np.count_nonzero(genome) <= self.most
+        return bool(is_bits and np.count_nonzero(genome) <= self.most)
 
     def repair(self, genome: np.ndarray, parent: np.ndarray) -> None:
         """Bring a child within 1 to `max_rules` rules, sparing those that its parent lacks."""

@@ -12,8 +12,8 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.pruning.firing import sparse_firing, thinned
-from fuzzylab_plugins.rule_selection.pool import Pool, for_kernels
+from fuzzylab.pruning.firing import UNDERFLOW, rules_per_row, sparse_firing, thinned
+from fuzzylab_plugins.rule_selection.pool import Pool
 
 _MOST_FIRINGS = 1e6
 _ROWS = 1000, 20_000
@@ -23,10 +23,13 @@ _CANCELLED = 1e-9  # a total this far below the row's highest is the rounding of
 
 def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
     """Rules as adding them lowers the loss, and for regression also as dropping spares them."""
-    data = thinned(pool.data, np.clip(_MOST_FIRINGS / pool.rules_per_row, *_ROWS))
-    is_stored = pool.arrays is not None and data is pool.data
-    arrays = pool.arrays if is_stored else for_kernels(sparse_firing(pool.packed, data))
-    helpful = takewhile(lambda step: step[1] > 0, _Stepper(pool, data, arrays).steps(1.0))
+    density = max(1.0, rules_per_row(pool.packed, pool.sample))
+    data = thinned(pool.sample, np.clip(_MOST_FIRINGS / density, *_ROWS))
+    firing = sparse_firing(pool.packed, data)
+    # Unsigned indices spare the kernel a test for negative ones.
+    arrays = firing.indptr.astype(np.uint32), firing.indices.astype(np.uint32), firing.data
+    noise = 1e-12 * ((data.targets.T - pool.packed.default) ** 2).sum()
+    helpful = takewhile(lambda step: step[1] > noise, _Stepper(pool, data, arrays).steps(1.0))
     orders = [[rule for rule, _ in islice(helpful, most)]]
     if not data.schema.classes:
         stepper = _Stepper(pool, data, arrays)
@@ -100,7 +103,7 @@ def _toggle(
                 vote = h * votes[r, k]
                 trial[k] = max(state[i, k], vote) if winner else state[i, k] + vote
                 scale += trial[k]
-            if total > state[i, n + 1] * _CANCELLED + 1e-250:
+            if total > state[i, n + 1] * _CANCELLED + UNDERFLOW:
                 scale = scale if winner else total + else_weight
                 loss = _loss(trial, 1 / scale, targets, i, classes)
             else:
