@@ -94,8 +94,8 @@ def compare(stored: dict[str, Any], results: Results, tolerance: float) -> Check
     }
     found["numbers"] += [f"{_name(run)}: not stored" for run in after if run not in before]
     found["numbers"] += [f"{_name(run)}: no longer run" for run in before if run not in after]
-    libraries = (summary["versions"] | {"fuzzylab": None} for summary in (stored, now))
-    other_platform = found["machine"] or list(_changes(*libraries))
+    old, new = (summary["versions"] | {"fuzzylab": None} for summary in (stored, now))
+    other_platform = found["machine"] or old != new
     # The hash covers every number of a run, so where it holds the stored numbers were edited.
     edited = any(before[run].get("hash") == after[run].get("hash") for run in moved)
     passed = False
@@ -165,8 +165,8 @@ def _changes(before: dict[str, Any], after: dict[str, Any], place: str = "") -> 
 def _movement(before: dict[str, Any], after: dict[str, Any]) -> str:
     if "error" in after or "error" in before:
         return f"failed: {after['error']}" if "error" in after else "had failed"
-    shown = [{name: run.get(name) for name in _NUMBERS} for run in (before, after)]
-    return "; ".join(_changes(*shown)) or "other members or scores on the front"
+    old, new = [{name: run.get(name) for name in _NUMBERS} for run in (before, after)]
+    return "; ".join(_changes(old, new)) or "other members or scores on the front"
 
 
 def _beyond_tolerance(

@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,7 +93,7 @@ def load_data_set(
         if path.is_dir():
             fold_files = _fold_files(path, splitting)
             path = path if fold_files else _whole_file(path)
-        tables = [_read(file, entry) for pair in fold_files or [(path,)] for file in pair]
+        tables = [_read(file, entry) for file in [*chain(*fold_files)] or [path]]
     else:
         name = "data" if source == "X" else entry[source]
         tables = [_table_without_file(source, entry, splitting["split_seed"])]
@@ -194,7 +195,7 @@ def _table_without_file(source: str, entry: dict[str, Any], seed: int) -> Table:
     if source == "sample":
         return load_sample(entry["sample"], entry.get("target"))
     if source == "X":
-        if np.ndim(entry["X"]) != 2 or np.shape(entry.get("y")) != (len(entry["X"]),):
+        if np.ndim(entry["X"]) != 2 or np.shape(entry.get("y", ())) != (len(entry["X"]),):
             raise DataError("X must be a table, and y must have one value for each of its rows.")
         return _named_table(entry["X"], entry["y"])
     problem, rows = entry["generate"], entry.get("rows", 1000)

@@ -8,10 +8,10 @@ from matplotlib import colormaps, ticker
 from matplotlib.axes import Axes
 
 from fuzzylab.errors import check_choice
-from fuzzylab.escaping import for_plot
 from fuzzylab.experiments.analysis import Analysis
 from fuzzylab.experiments.indicators import non_dominated
 from fuzzylab.experiments.statistics import Friedman
+from fuzzylab.plots.axes import new_axes, shortened
 
 _WIDE_RANGE = 20  # the ratio of largest to smallest from which an axis is logarithmic
 
@@ -32,7 +32,7 @@ def plot_fronts(
     Every model is a point, and a line joins those that no other of its front dominates.
     An estimator that has no size is a level line.
     """
-    ax = ax or _new_axes()
+    ax = ax or new_axes()
     members = analysis.fronts(data, learner=learner, fold=fold, seed=seed)
     check_choice("rows", rows, ("train", "test"))
     handles = {}
@@ -48,7 +48,9 @@ def plot_fronts(
     if ax.get_xscale() == "linear":
         ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     title = ", ".join(filter(None, [data, learner, "test" if rows == "test" else "training"]))
-    ax.set(title=for_plot(title), xlabel=analysis.settings.size, ylabel=analysis.error_name(data))
+    ax.set(
+        title=shortened(title, 60), xlabel=analysis.settings.size, ylabel=analysis.error_name(data)
+    )
     return _finish(ax, handles if legend else {})
 
 
@@ -56,7 +58,7 @@ def plot_time_against_coverage(
     analysis: Analysis, rows: str = "test", *, legend: bool = True, ax: Axes | None = None
 ) -> Axes:
     """A small point for each data set and a large one for their mean. Lower left is best."""
-    ax = ax or _new_axes()
+    ax = ax or new_axes()
     check_choice("rows", rows, ("train", "test"))
     seconds, covered = analysis.table("seconds"), analysis.table(f"{rows}_coverage")
     handles = {}
@@ -74,7 +76,7 @@ def plot_time_against_coverage(
 
 def plot_critical_difference(test: Friedman, alpha: float = 0.05, ax: Axes | None = None) -> Axes:
     """Mean ranks, best on the left. A bar joins those that Nemenyi's test cannot tell apart."""
-    ax = ax or _new_axes()
+    ax = ax or new_axes()
     ranks, k = test.ranks.to_numpy(), len(test.ranks)
     distance = test.critical_difference(alpha)
     bars = groups_within(ranks, distance)
@@ -85,7 +87,7 @@ def plot_critical_difference(test: Friedman, alpha: float = 0.05, ax: Axes | Non
         side = -1 if place < half else 1
         end = (1 - margin, top - place) if side < 0 else (k + margin, top - (k - 1 - place))
         ax.plot([rank, rank, end[0]], [0, end[1], end[1]], color="0.4", lw=1)
-        text = f"{for_plot(name)} ({rank:.2f})"
+        text = f"{shortened(name)} ({rank:.2f})"
         align = "right" if side < 0 else "left"
         ax.annotate(text, end, (4 * side, 0), textcoords="offset points", ha=align, va="center")
     ax.set(xlim=(1 - margin, k + margin), ylim=(top - half + 0.5, 0), yticks=[])
@@ -105,12 +107,6 @@ def groups_within(ranks: np.ndarray, distance: float) -> list[tuple[int, int]]:
         if last > first and (not groups or last > groups[-1][1]):
             groups.append((first, last))
     return groups
-
-
-def _new_axes() -> Axes:
-    from matplotlib import pyplot
-
-    return pyplot.subplots(layout="constrained")[1]
 
 
 def _styles(analysis: Analysis) -> dict[str, dict[str, Any]]:
@@ -139,6 +135,6 @@ def _scale(ax: Axes, which: str, values: Any) -> None:
 def _finish(ax: Axes, handles: dict[str, Any]) -> Axes:
     ax.grid(alpha=0.25)
     if handles:
-        labels = [for_plot(name) for name in handles]
+        labels = [shortened(name) for name in handles]
         ax.legend(handles.values(), labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return ax

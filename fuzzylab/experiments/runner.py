@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from fuzzylab.errors import SettingError, check_number
 from fuzzylab.evolution.provenance import versions
+from fuzzylab.experiments.cluster import cluster
 from fuzzylab.experiments.datasets import DataSet
 from fuzzylab.experiments.execution import Job, failure
 from fuzzylab.experiments.fingerprints import digest, machine
@@ -16,7 +17,7 @@ from fuzzylab.experiments.results import Results
 from fuzzylab.experiments.store import Store
 from fuzzylab.experiments.study import PathLike, Study, load_study
 from fuzzylab.experiments.variants import Variant
-from fuzzylab.experiments.workers import cluster, spread
+from fuzzylab.experiments.workers import spread
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,12 @@ def to_json(value: Any) -> str:
 
 def write_document(path: Path, kind: str, content: dict[str, Any]) -> None:
     """Write a line a key, and for `runs` a line a run, so that two files compare well."""
+    document: dict[str, Any] = {"kind": kind, "format": FORMAT} | content
     lines = [
         f'"{key}": [\n' + ",\n".join(map(to_json, value)) + "\n]"
         if key == "runs"
         else f'"{key}": {to_json(value)}'
-        for key, value in ({"kind": kind, "format": FORMAT} | content).items()
+        for key, value in document.items()
     ]
     write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
 

@@ -3,16 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from traceback import format_exception
 from typing import Any
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
 
-from fuzzylab.errors import SettingError
-from fuzzylab.escaping import one_line
 from fuzzylab.experiments.execution import Job, execute, failure
 
-_DIED = "The worker process died: it crashed, ran out of memory, or was killed."
+_DIED = "The worker process died: it crashed, ran out of memory, or could not load the run."
 
 
 def spread(
@@ -39,28 +37,10 @@ def spread(
                 del started[key]
                 try:
                     yield from _run([job_of(key)], n_jobs)
-                except BrokenProcessPool:
-                    yield key, failure(_DIED)
+                except BrokenProcessPool as error:
+                    yield key, failure(_DIED, "".join(format_exception(error)))
 
 
 def _run(jobs: Iterable[Job], n_jobs: int | None) -> Iterator[tuple[str, dict[str, Any]]]:
     parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
     return parallel(delayed(execute)(job) for job in jobs)
-
-
-@contextmanager
-def cluster(address: str | None) -> Iterator[None]:
-    """Send the block's jobs to the Dask scheduler at `address`, if there is one."""
-    if address is None:
-        yield
-        return
-    try:
-        from distributed import Client
-
-        client = Client(address, set_as_default=False)
-    except ImportError as error:
-        raise SettingError("A cluster needs Dask: install fuzzylab-gfs[dask].") from error
-    except (OSError, ValueError) as error:
-        raise SettingError(f"No Dask scheduler answers at {address}: {one_line(error)}") from error
-    with client, parallel_config("dask", client=client):
-        yield

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 
+import joblib
 import pytest
 
 from fuzzylab.experiments import load_study, run_study, runner
@@ -10,7 +11,9 @@ from tests.experiments.conftest import edit, probe, probes
 
 
 def test_two_workers_give_the_results_of_one(study):
-    assert run_study(study, n_jobs=2).members.equals(run_study(study, n_jobs=1).members)
+    alone = run_study(study, n_jobs=1)
+    assert len(alone.runs) == 6
+    assert run_study(study, n_jobs=2).members.equals(alone.members)
 
 
 def test_a_run_that_kills_its_worker_fails_alone(study):
@@ -19,18 +22,34 @@ def test_a_run_that_kills_its_worker_fails_alone(study):
     assert "worker process died" in results.failures["error"].item()
 
 
-def test_dask_workers_need_neither_the_data_nor_the_plugin(study, monkeypatch):
+@pytest.fixture(scope="module")
+def scheduler():
     distributed = pytest.importorskip("distributed")
+    dask = pytest.importorskip("dask")
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+    ):
+        yield cluster.scheduler_address
+
+
+def test_dask_workers_need_neither_the_data_nor_the_plugin(study, scheduler, monkeypatch):
     loaded = load_study(study)
     expected = run_study(loaded)
     for name in ("mine.py", "beside.py", "table.csv"):
         study.with_name(name).unlink()
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
-        assert run_study(loaded, dask=cluster.scheduler_address).members.equals(expected.members)
-        monkeypatch.setitem(runner.versions(), "numpy", "0.1")
-        refused = run_study(loaded, dask=cluster.scheduler_address).failures
+    assert run_study(loaded, dask=scheduler).members.equals(expected.members)
+    monkeypatch.setitem(runner.versions(), "numpy", "0.1")
+    refused = run_study(loaded, dask=scheduler).failures
     assert refused["error"].str.contains("another version of numpy").tolist() == [True] * 6
+
+
+def test_a_run_that_kills_its_dask_worker_fails_alone(study, scheduler):
+    with pytest.importorskip("distributed").Client(scheduler), joblib.parallel_config("dask"):
+        results = run_study(probes(study, probe(act="die"), seeds=2))
+    assert results.runs["seed"].tolist() == [0]
+    assert "KilledWorker" in results.failures["traceback"].item()
 
 
 def test_a_killed_study_resumes_without_repeating_or_losing_a_run(study):
