@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fuzzylab.model.explanation import RowExplanation
 
 _MOST_LINES = 50
+_CELL_STYLE = "text-align: left; padding: 0.2em 0.6em"
 
 
 def rule_table(model: FuzzyModel, positions: Sequence[int] | None = None) -> pd.DataFrame:
@@ -80,7 +81,7 @@ def _paragraph(sentence: str) -> str:
 
 def _table(frame: pd.DataFrame) -> str:
     def line(tag: str, cells: Sequence[object]) -> str:
-        filled = (f'<{tag} style="text-align: left">{escape(str(cell))}</{tag}>' for cell in cells)
+        filled = (f'<{tag} style="{_CELL_STYLE}">{escape(str(cell))}</{tag}>' for cell in cells)
         return f"<tr>{''.join(filled)}</tr>"
 
     head, body = line("th", frame.columns), (line("td", cells) for cells in frame.to_numpy())

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 Rows = tuple[Any, Any]
 
-_MOST_RULES, _RULES_UNFOLDED = 200, 30
+_MOST_RULES, _RULES_UNFOLDED = 200, 20
 _MOST_INPUTS_LISTED, _MOST_INPUTS_DRAWN, _MOST_OUTPUTS_DRAWN = 20, 4, 4
 _EXAMPLES, _RULES_AN_EXAMPLE = 3, 6
 _MOST_MODELS_DRAWN = 25
@@ -44,6 +44,8 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "text.usetex": False,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
 }
 _WIDTH, _PLOT_HEIGHT = 4.9, 2.2  # inches
 
@@ -66,7 +68,7 @@ def model_report(
     parts = {name: _frames(model, *rows) for name, rows in parts.items()}
     scored = {name: _sample(rows, _affordable(model.n_conditions)) for name, rows in parts.items()}
     drawn = {name: _sample(rows, _MOST_ROWS_DRAWN) for name, rows in scored.items()}
-    judged = list(parts)[-1]
+    judged, n_drawn = list(parts)[-1], len(drawn["training"][0])
     shares = importance(model, drawn["training"][0])
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
@@ -88,6 +90,7 @@ def model_report(
         judged=judged,
         scores=_score_table(model, parts, scored),
         rules=_rule_table(model, drawn["training"][0]),
+        sampled=n_drawn if n_drawn < len(parts["training"][0]) else None,
         rules_unfolded=_RULES_UNFOLDED,
         labels=label_table(model),
         importance=list(shares.head(_MOST_INPUTS_LISTED).items()),
@@ -154,7 +157,7 @@ def _figure(draw: Callable[..., Any], ticks: Sequence[object] = (), square: bool
     names = 0.06 * min(18, max((len(str(name)) for name in ticks), default=0))
     left, bottom = 0.75 + names * square, 0.5 + names * 0.8
     height = bottom + _PLOT_HEIGHT * (1.35 if square else 1) + 0.22
-    figure = Figure(figsize=(_WIDTH, height), layout="none")
+    figure = Figure(figsize=(_WIDTH, height))
     figure.subplots_adjust(left / _WIDTH, bottom / height, 0.96, 1 - 0.22 / height)
     draw(ax=figure.add_subplot())
     return figure_bytes(figure)
@@ -195,8 +198,6 @@ def _search_figures(
             caption += f" Errors are on samples of at most {most:,} rows."
         figures.append((_figure(partial(plot_front, thinned, *samples, chosen=model)), caption))
     if len(front.logbook or ()) > 1:
-        caption = (
-            "The best value so far. If it still improves at the end, more evaluations may help."
-        )
+        caption = "The search's best model. If it improves to the end, a longer search may help."
         figures.append((_figure(partial(plot_convergence, front)), caption))
     return figures

@@ -11,15 +11,20 @@ from fuzzylab.model import checks, syntax
 from fuzzylab.model.partition import Partition
 from fuzzylab.model.resolving import class_percentages
 from fuzzylab.model.syntax import WrittenModel, unmasked
+from fuzzylab.model.text import word_text
 
 _PLACEHOLDER = re.compile(r"x(0|[1-9][0-9]{0,3})")
 
 
 def drafted_schema(
-    written: WrittenModel, partitions: Mapping[str, Partition], task: str | None
+    written: WrittenModel, partitions: Mapping[str, object], task: str | None
 ) -> Schema:
     """A numeric column spans its fuzzy sets. A column without any has the categories named."""
-    numbers = {name: partition.cores.ravel().tolist() for name, partition in partitions.items()}
+    numbers = {}
+    for name, given in partitions.items():
+        if not isinstance(given, Partition):
+            raise ModelError(f"Without X and y, {name!r} needs a Partition.")
+        numbers[name] = given.cores.ravel().tolist()
     for name, partition in written.partitions.items():
         numbers[name] = [edge for core in partition.cores for edge in core if not isnan(edge)]
     asked: dict[str, list[str]] = {name: [] for name in numbers}
@@ -48,7 +53,12 @@ def _input(name: str, phrases: list[str], edges: list[float] | None) -> Column:
     corners = [float(corner) for found in trapezoids for corner in found.groups() if corner]
     if corners or edges is not None:
         return _spanning(name, corners + (edges or []))
-    categories = set()
+    if not any(map(syntax.ONE_OF.fullmatch, phrases)):  # else forgotten labels would go unnoticed
+        raise ModelError(
+            f"{name!r} has no labels. Give it some; or if it holds categories, pass X and y, or "
+            f"write 'is one of {{{word_text(unmasked(phrases[0]))}}}' in one rule."
+        )
+    categories: set[str] = set()
     for phrase in phrases:
         if syntax.NEGATION.fullmatch(phrase):
             raise ModelError(f"Without X, the other categories of {name!r} are unknown to 'not'.")

@@ -176,7 +176,7 @@ class Explanation(Sequence[RowExplanation]):
     @cached_property
     def _texts(self) -> np.ndarray:
         texts = np.full(self.model.n_rules + 1, text.else_text(self.model), dtype=object)
-        for number in np.flatnonzero(np.bincount(self._votes.numbers)[1:]) + 1:
+        for number in set(np.flatnonzero(np.bincount(self._votes.numbers)).tolist()) - {ELSE}:
             texts[number] = text.rule_text(self.model, self.model.rules[number - 1])
         return texts
 

@@ -48,10 +48,7 @@ def parse_model(
     elif written.otherwise is None:
         raise ModelError("Add a line 'ELSE ...' for rows where no rule fires, or pass X and y.")
     else:
-        for name, partition in given.items():
-            if not isinstance(partition, Partition):
-                raise ModelError(f"Without X and y, {name!r} needs a Partition.")
-        schema = drafted_schema(written, given, task)  # type: ignore[arg-type]
+        schema = drafted_schema(written, given, task)
 
     resolver = Resolver(schema, _partitions(schema, written, given))
     rules = [resolver.rule(rule) for rule in written.rules]

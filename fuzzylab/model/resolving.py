@@ -99,7 +99,7 @@ class Resolver:
             outcomes = zip(self.schema.outputs, rule.labels or (), rule.consequent, strict=False)
             for output, label, value in outcomes:
                 partition = self.partitions[output.name]
-                if not partition.memberships(value)[label]:
+                if partition.memberships(value)[label] < 0.5:  # a centroid has at least 2/3
                     raise ModelError(
                         f"{value:g} is not {partition.names[label]!r} for {output.name!r}. "
                         "Write the label or the number alone."

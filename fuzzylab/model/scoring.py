@@ -16,7 +16,8 @@ def score(model: FuzzyModel, X: Any, y: Any) -> dict[str, float]:
         sizes = (counts + counts.T).sum(axis=0)
         f1 = 2 * counts.diagonal()[sizes > 0] / sizes[sizes > 0]
         return {"accuracy": float(counts.trace() / counts.sum()), "macro F1": float(f1.mean())}
-    scores, outputs = {}, model.schema.outputs
+    scores: dict[str, float] = {}
+    outputs = model.schema.outputs
     for output, truth, predicted in zip(outputs, data.targets, model.outputs(data), strict=True):
         squared = np.mean((predicted - truth) ** 2)
         measures = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.schema import Schema
@@ -36,7 +36,7 @@ def name_ticks(axis: Axis, names: Sequence[object], most: int = 18) -> None:
     places = range(0, len(names), len(names) // (_MOST_TICKS + 1) + 1)
     labels = [shortened(names[place], most) for place in places]
     style: dict[str, Any] = {"fontsize": "x-small"} if len(labels) > 12 else {}
-    if axis.axis_name == "x" and max(map(len, labels), default=0) * len(labels) > _LETTERS_ACROSS:
+    if isinstance(axis, XAxis) and max(map(len, labels), default=0) * len(labels) > _LETTERS_ACROSS:
         style |= {"rotation": 40 if len(labels) <= 12 else 90, "rotation_mode": "anchor"}
         style |= {"ha": "right", "va": "center"}
     axis.set_ticks(list(places), labels, **style)

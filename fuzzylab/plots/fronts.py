@@ -39,17 +39,20 @@ def plot_front(
     ax = ax or new_axes()
     for name, errors in (curves or {"training": [m.scores[measure] for m in front]}).items():
         order = np.lexsort((np.negative(errors), sizes))
-        style = {"color": "C1", "marker": "s"} if name == "test" else {"color": "C0", "marker": "o"}
+        style: dict[str, Any] = (
+            {"color": "C1", "marker": "s"} if name == "test" else {"color": "C0", "marker": "o"}
+        )
         ax.plot(sizes[order], np.array(errors)[order], ms=4, lw=1, label=name, **style)
     pick = getattr(chosen or front.best(), f"n_{size}")
     ax.axvline(pick, color="0.4", ls="--", lw=1, label="chosen")
     if sizes.max() > _WIDE_RANGE * max(1, sizes.min()) and sizes.max() > 60:
         ax.set_xscale("symlog", linthresh=1, linscale=0.3)
+        ax.set_xlim(0.7 * sizes.min() or -0.4, 1.3 * sizes.max())
         ax.xaxis.set_major_formatter(ticker.ScalarFormatter())
     else:
         ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     ax.set(xlabel=size, ylabel=shortened(measure))
-    ax.legend(frameon=False, loc="upper right")
+    ax.legend(framealpha=0.7, edgecolor="none")
     return ax
 
 

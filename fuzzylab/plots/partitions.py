@@ -82,5 +82,5 @@ def _draw_labels(ax: Axes, model: FuzzyModel, column: str, low: float, high: flo
             centre = np.clip(((b + c) / 2 - low) / (high - low), half, 1 - half)
             tier = next((t for t, end in enumerate(free) if end < centre - half), np.argmin(free))
             free[tier] = centre + half
-            style = {"ha": "center", "color": colour, "fontsize": "small"}
+            style: dict[str, Any] = {"ha": "center", "color": colour, "fontsize": "small"}
             ax.text(centre, 0.79 + 0.068 * tier, word, transform=ax.transAxes, **style)

@@ -26,7 +26,11 @@ def plot_predictions(
     sample = at_most(data, _MOST_POINTS)
     actual, predicted = sample.targets[position], model.outputs(sample)[position]
     covered = model.covered(sample)
-    style = {"ls": "", "ms": 3.5, "alpha": float(np.clip(300 / len(actual), 0.3, 0.8))}
+    style: dict[str, Any] = {
+        "ls": "",
+        "ms": 3.5,
+        "alpha": float(np.clip(300 / len(actual), 0.3, 0.8)),
+    }
     ax.plot(actual[covered], predicted[covered], marker="o", mew=0, color="C0", **style)
     if not covered.all():
         uncovered = actual[~covered], predicted[~covered]
@@ -46,7 +50,11 @@ def _confusion_matrix(model: FuzzyModel, data: Dataset, ax: Axes) -> Axes:
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
     if len(counts) <= _MOST_CLASSES_COUNTED:
-        style = {"ha": "center", "va": "center", "size": "x-small" if len(counts) > 6 else None}
+        style: dict[str, Any] = {
+            "ha": "center",
+            "va": "center",
+            "size": "x-small" if len(counts) > 6 else None,
+        }
         for actual, predicted in np.argwhere(counts):
             colour = "white" if shares[actual, predicted] > 0.55 else "black"
             ax.text(predicted, actual, counts[actual, predicted], color=colour, **style)

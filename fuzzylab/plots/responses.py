@@ -54,14 +54,12 @@ def plot_response(
         mesh = ax.pcolormesh(*steps, response[position].T, shading="nearest", rasterized=True)
         ax.figure.colorbar(mesh, ax=ax, label=_output_name(model, position))
         return ax
-    style = {"ls": "", "marker": "o"} if inputs[0].categories else {}
+    style: dict[str, Any] = {"ls": "", "marker": "o"} if inputs[0].categories else {}
     if classes and output is None:
         most_moved = np.argsort(-np.ptp(response, axis=1), kind="stable")[:_MOST_CURVES]
         shown = np.sort(most_moved).tolist()
         lines = [ax.plot(steps[0], response[k], **style)[0] for k in shown]
-        words = [shortened(classes[k], 18) for k in shown]
-        ax.legend(lines, words, fontsize="small", framealpha=0.7, ncols=1 + (len(shown) > 5))
-        ax.set(ylabel="probability", ylim=(-0.03, 1.03))
+        _legend_on_top(ax, lines, [shortened(classes[k], 16) for k in shown])
     else:
         ax.plot(steps[0], response[position], **style)
         ax.set_ylabel(_output_name(model, position))
@@ -78,9 +76,24 @@ def plot_importance(
     ax.barh(range(len(shares)), shares.to_numpy())
     name_ticks(ax.yaxis, list(shares.index), 32)
     ax.yaxis.set_inverted(True)
-    ax.xaxis.set_major_formatter(ticker.PercentFormatter(1))
+    ax.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
     ax.set(xlabel="importance", xlim=(0, None))
     return ax
+
+
+def _legend_on_top(ax: Axes, lines: list[Any], words: list[str]) -> None:
+    """Above a probability of 1, where no curve can be."""
+    across = int(np.clip(48 // (max(map(len, words)) + 5), 2, 5))
+    style: dict[str, Any] = {
+        "handlelength": 1,
+        "columnspacing": 1,
+        "borderpad": 0,
+        "labelspacing": 0.2,
+    }
+    ax.legend(lines, words, loc="upper center", ncols=across, fontsize=8, frameon=False, **style)
+    top = 1.08 + 0.11 * np.ceil(len(words) / across)
+    ax.set(ylabel="probability", ylim=(-0.03, top), yticks=[0, 0.25, 0.5, 0.75, 1])
 
 
 def _steps(column: Column, count: int) -> np.ndarray:

@@ -48,7 +48,7 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
     size = min(_FONT_SIZE, box.height / len(lines) * 72 / ax.figure.dpi * 0.8)
     letters = int(cell_width / (size * _LETTER_WIDTH) * 1.15)
     if size >= _SMALLEST_FONT and letters >= _FEWEST_LETTERS:
-        style = {"ha": "center", "va": "center", "size": size, "in_layout": False}
+        style: dict[str, Any] = {"ha": "center", "va": "center", "size": size, "in_layout": False}
         for row, line in enumerate(lines):
             for place, (words, _) in enumerate(line):
                 if words:
@@ -62,7 +62,9 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
 
 def _label(ax: Axes, headings: list[str], n_lines: int, letters: int) -> None:
     slanted = max(map(len, headings)) > 0.8 * letters
-    style = {"rotation": 35, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
+    style: dict[str, Any] = (
+        {"rotation": 35, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
+    )
     ax.xaxis.tick_top()
     ax.set_xticks(range(len(headings)), [shortened(h, 26) for h in headings], size=9, **style)
     inches = ax.get_window_extent().height / ax.figure.dpi
@@ -106,7 +108,7 @@ def _condition_cell(model: FuzzyModel, condition: Condition) -> tuple[str, Any]:
 
 
 def _colour(level: float) -> np.ndarray:
-    return _pale(_LEVELS(float(level)))
+    return _pale(_LEVELS(0.1 + 0.8 * float(np.clip(level, 0, 1))))
 
 
 def _pale(colour: Any) -> np.ndarray:

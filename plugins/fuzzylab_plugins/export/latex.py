@@ -9,7 +9,7 @@ from fuzzylab.displays import label_table, rule_table
 from fuzzylab.escaping import for_latex
 from fuzzylab.model.text import LABELS_HEADING, manner_text, size_text
 
-_WIDTH_OF_NUMBERS = 0.1
+_WIDTH_OF_NUMBERS = 0.135
 
 
 def latex(model: fl.FuzzyModel) -> str:
@@ -17,13 +17,13 @@ def latex(model: fl.FuzzyModel) -> str:
     rules = rule_table(model)
     n_numbers = rules.shape[1] - 3
     room = 0.82 - n_numbers * _WIDTH_OF_NUMBERS
-    layout = ["r", _wrapped(0.64 * room), _wrapped(0.36 * room), *"r" * n_numbers]
+    layout = ["r", _wrapped(0.52 * room), _wrapped(0.48 * room), *"r" * n_numbers]
     lines = [
         r"% Made by fuzzylab. Numbers are rounded. Needs \usepackage{array,longtable}.",
         *_table(rules, layout, f"{size_text(model)}. {manner_text(model)}"),
     ]
     if model.partitions:
-        layout = [_wrapped(0.25), _wrapped(0.67)]
+        layout = [_wrapped(0.32), _wrapped(0.6)]
         lines += ["", *_table(label_table(model), layout, f"{LABELS_HEADING.rstrip(':')}.")]
     return "\n".join(lines) + "\n"
 

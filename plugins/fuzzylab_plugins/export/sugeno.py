@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from math import inf, isfinite
+from math import inf, isfinite, ulp
 from typing import NamedTuple
 
 import fuzzylab as fl
@@ -16,6 +16,7 @@ from fuzzylab_plugins.export.naming import identifiers
 
 Corners = tuple[float, float, float, float]
 _EVERYWHERE = (-inf, -inf, inf, inf)
+_ROUNDING_STEPS = 32  # covers a number that was saved with 15 digits
 
 
 @dataclass
@@ -136,7 +137,9 @@ class System:
             name = set_text(model, condition)
         else:
             corners, name = condition[1:], f"set_{len(variable.terms) + 1}"
-        return [variable.term(name, corners if model.else_weight else _without_noise(corners))]
+        if not model.else_weight:
+            corners = _without_noise(variable, corners)
+        return [variable.term(name, corners)]
 
     def _input_notes(self) -> list[str]:
         notes, used = [], set(self.model.variables)
@@ -159,11 +162,14 @@ def _in_order(model: fl.FuzzyModel) -> list[Condition]:
     return sorted(model.conditions, key=lambda c: c[1:] if isinstance(c, fl.Labels) else ())
 
 
-def _without_noise(corners: Corners) -> Corners:
-    """Feet drawn in to where the model stops counting a membership as zero.
+def _without_noise(variable: Variable, corners: Corners) -> Corners:
+    """Feet drawn in by a rounding error, as the model takes so small a membership for zero.
 
-    Otherwise a value that is a rounding error inside a foot would fire a rule in place of ELSE.
+    Otherwise a value that lies on a foot, but for rounding, would fire a rule in place of ELSE.
+    Drawing them in by all of `NOISE` would show in the predictions of a target in the millions.
     """
     a, b, c, d = corners
-    left = a + (b - a) * NOISE if isfinite(a) else a
-    return left, b, c, d - (d - c) * NOISE if isfinite(d) else d
+    rounding = _ROUNDING_STEPS * ulp(max(abs(variable.low), abs(variable.high)))
+    left = a + min(rounding, (b - a) * NOISE) if isfinite(a) else a
+    right = d - min(rounding, (d - c) * NOISE) if isfinite(d) else d
+    return left, b, c, right

@@ -1,0 +1,82 @@
+"""The models that both oracles judge, and their rows as an export takes them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+import fuzzylab as fl
+from fuzzylab.evolution.plan import resolve, tasks_of
+from tests.handmade import KINDS, random_model, random_rows
+from tests.tables import as_task, mixed_table, numeric_table
+
+ALGORITHMS = [
+    (name, task) for name in fl.registry.names("algorithm") for task in sorted(tasks_of(name))
+]
+
+
+def _keywords():
+    return random_model("runs", names=("if", "max", "a b", "a_b"), words=("not", "any", "or", "é"))
+
+
+def _near_a_foot():
+    return fl.parse_model(
+        "IF x is low THEN y is 1\nIF x is high THEN y is 9\nELSE y is 4\n"
+        "x: low up to 0; medium 0.30000000000000004 to 0.6; high from 1"
+    )
+
+
+def _millions():
+    model = random_model("scatter")
+    return replace(model, rules=[r._replace(consequent=r.consequent[0] * 2e5) for r in model.rules])
+
+
+HANDMADE = {
+    **{kind: lambda kind=kind: random_model(kind) for kind in KINDS},
+    "tiny units": lambda: random_model("scatter", scale=1e-9),
+    "far from zero": lambda: random_model("mamdani", offset=1e9),
+    "targets in the millions": _millions,
+    "keywords as names": _keywords,
+    "other scripts": lambda: random_model("runs", names=("水", "泥", "1", "a\n#'b")),
+    "no inputs": lambda: fl.parse_model("ELSE y is -2.5"),
+    "no conditions": lambda: fl.parse_model(
+        "IF anything THEN y is 1\nIF x is about 0 to 1 (from 0 to 2) THEN y is 5\nELSE y is 0"
+    ),
+    "near a foot": _near_a_foot,
+}
+
+
+def learnt_models(algorithm, task):
+    """The pick and the largest model, from a numeric table and from one with categories."""
+    for X, y in (numeric_table(80), mixed_table(80)):
+        y = as_task(y, task)
+        options = {"evaluations": 300}
+        if "model" in resolve(algorithm, task).settings():
+            learner = "wang_mendel" if task == "regression" else "ishibuchi"
+            options["model"] = fl.evolve(fl.build_toolbox(learner, X, y, task)).best()
+        front = fl.evolve(fl.build_toolbox(algorithm, X, y, task, **options))
+        assert front[-1].n_rules
+        yield from {front.best(), front[-1]}
+
+
+def rows_for(model, n_rows, beyond):
+    X = random_rows(model, n_rows, beyond=beyond)
+    if "x" in X:
+        X.loc[:1, "x"] = 0.3, np.nextafter(0.6, 1)
+    return X
+
+
+def coded(model, X):
+    """Rows x inputs, with a category as its code and a new one as -1."""
+    columns = [
+        pd.Index(column.categories).get_indexer(X[column.name])
+        if column.categories
+        else X[column.name]
+        for column in model.schema.inputs
+    ]
+    return np.array(columns or [np.zeros(len(X))], dtype=float).T
+
+
+def assert_same(model, X, outputs):
+    """`outputs` is rows x outputs."""
+    np.testing.assert_allclose(np.reshape(outputs, (len(X), -1)), model.outputs(X).T, 0, 1e-6)

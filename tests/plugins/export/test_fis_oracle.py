@@ -1,0 +1,49 @@
+""".fis exports, run by the Octave that OCTAVE names, with fuzzy-logic-toolkit (`tox -e fis`)."""
+
+import os
+import subprocess
+
+import numpy as np
+import pytest
+
+import fuzzylab as fl
+from tests.plugins.export import cases
+
+pytestmark = pytest.mark.skipif("OCTAVE" not in os.environ, reason="run by tox -e fis")
+
+SCRIPT = """
+pkg load fuzzy-logic-toolkit
+outputs = evalfis(load('rows.txt'), readfis('model.fis'));
+dlmwrite('outputs.txt', outputs, ' ', 'precision', 17);
+"""
+
+
+def check(model, folder):
+    X = cases.rows_for(model, int(np.clip(1000 // (model.n_conditions + 1), 8, 60)), beyond=0)
+    (folder / "model.fis").write_text(fl.export(model, "fis"), encoding="utf-8")
+    np.savetxt(folder / "rows.txt", cases.coded(model, X))
+    command = [
+        os.environ["OCTAVE"],
+        "--no-gui",
+        "--quiet",
+        "--norc",
+        "--no-history",
+        "--eval",
+        SCRIPT,
+    ]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    cases.assert_same(model, X, np.loadtxt(folder / "outputs.txt"))
+
+
+@pytest.mark.parametrize(
+    "algorithm", [name for name, task in cases.ALGORITHMS if task == "regression"]
+)
+def test_every_regression_algorithm_predicts_the_same(algorithm, tmp_path):
+    for model in cases.learnt_models(algorithm, "regression"):
+        check(model, tmp_path)
+
+
+@pytest.mark.parametrize("name", [name for name in cases.HANDMADE if name != "winner"])
+def test_every_kind_of_model_predicts_the_same(name, tmp_path):
+    check(cases.HANDMADE[name](), tmp_path)
