@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-DEFAULT_ALGORITHM = "eglfp"  # of both estimators and of `fuzzylab fit`
+DEFAULT_ALGORITHM = "compact"  # of both estimators and of `fuzzylab fit`
 
 _Objective = TypeVar("_Objective")
 

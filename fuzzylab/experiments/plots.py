@@ -122,14 +122,18 @@ def _scale(ax: Axes, which: str, values: Any) -> None:
     known = known[np.isfinite(known)]
     if not len(known) or known.max() <= _WIDE_RANGE * known.min():
         return
+    axis = getattr(ax, f"{which}axis")
     if known.min() > 0:
         ax.set(**{f"{which}scale": "log"})
+        if known.max() < _WIDE_RANGE**2 * known.min():
+            axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
     elif which == "x" and known.max() > _WIDE_RANGE:  # a model may have no rule at all
         ax.set_xscale("symlog", linthresh=1, linscale=0.3)
         ax.set_xlim(left=-0.3)
     else:
         return
-    getattr(ax, f"{which}axis").set_major_formatter("{x:g}")
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(ticker.NullFormatter())
 
 
 def _finish(ax: Axes, handles: dict[str, Any]) -> Axes:
