@@ -1,0 +1,31 @@
+site_name: fuzzylab
+theme:
+  name: readthedocs
+  highlightjs: false
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+nav:
+  - A first model: index.md
+  - Using models:
+      - Table files and limits: files.md
+      - Models: models.md
+      - Explaining and editing: explaining.md
+      - Exports: exports.md
+  - Research:
+      - Composing algorithms: composing.md
+      - Writing plugins: plugins.md
+      - Studies: studies.md
+  - Methods:
+      - compact: methods/compact.md
+      - EGLFP: methods/eglfp.md
+      - Speed-ups: methods/speedups.md
+      - Ishibuchi: methods/ishibuchi.md
+      - Relevance and selection: methods/relevance.md
+      - One-shot learners: methods/learners.md
+      - Interpretability indices: methods/indices.md
+  - Reference: reference.md
+  - Comparison with other tools: comparison.md
+  - Benchmarks: benchmarks.md
+  - Architecture: architecture.md
