@@ -4,14 +4,37 @@ from typing import Any
 
 import fuzzylab as fl
 
+_PAPER_RULES = {
+    "labels": 3,
+    "placement": "uniform",
+    "rule_weight": "certainty",
+    "voting": "winner",
+    "balance": True,
+    "short_rules": "fallback",
+    "max_cells": 2000,
+    "min_support": 0.0,
+}
+_PAPER_SEARCH = {
+    "greedy": False,
+    "population_size": 50,
+    "evaluations": 50 + 350 * 50,  # every pair is crossed, so a generation has 50 children
+    "crossover_rate": 1.0,
+    "mutation_rate": 0.2,
+}
+
 
 def _lazy(path: str) -> fl.Lazy:
     return fl.Lazy(f"{__name__}.{path}")
 
 
 @fl.hookimpl
+def fuzzylab_encodings() -> dict[str, Any]:
+    return {"placed_partitions": _lazy("placement:PlacedPartitions")}
+
+
+@fl.hookimpl
 def fuzzylab_rule_learners() -> dict[str, Any]:
-    return {"ishibuchi": _lazy("learner:Ishibuchi")}
+    return {"ishibuchi": _lazy("learner:ishibuchi")}
 
 
 @fl.hookimpl
@@ -20,10 +43,26 @@ def fuzzylab_algorithms() -> dict[str, Any]:
         "ishibuchi": fl.Algorithm(
             description="A rule with a certainty factor for each cell that the rows touch.",
             tasks=("classification",),
-            encoding="uniform_partitions",
-            labels=3,
+            encoding="placed_partitions",
+            placement="uniform",
             rule_learner="ishibuchi",
             objectives=("f_score", "rules"),
             ranking="ols",
+            presets={"paper": _PAPER_RULES},
+        ),
+        "ishibuchi_ga": fl.Algorithm(
+            "rule_subset",
+            description="Selects among Ishibuchi's rules, for F-score against their number.",
+            tasks=("classification",),
+            pool="ishibuchi",
+            partitioning="placed_partitions",
+            short_rules="always",
+            n_short_rules=600,
+            max_cells=250,
+            min_support=0.05,
+            select="nsga2",
+            population_size=50,
+            evaluations=2000,
+            presets={"paper": _PAPER_RULES | _PAPER_SEARCH},
         ),
     }

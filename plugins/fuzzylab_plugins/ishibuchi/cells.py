@@ -14,14 +14,16 @@ def touched_cells(
     data: fl.Dataset, grid: fl.Grid, weights: np.ndarray, limit: int
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Labels (cells x used inputs) and β (cells x classes) in grid order; None past `limit`."""
+    if not len(grid.used):
+        return np.zeros((0, 0), np.int64), np.zeros((0, len(data.baseline)))
+    if limit == 0:
+        return None
     count, labels, beta = _accumulate(
         data.table, data.y, weights, len(data.baseline), data.schema.bounds,
         grid.cores, grid.counts, grid.used, limit,
     )  # fmt: skip
     if count > limit:
         return None
-    if not len(grid.used):
-        return labels[:0], beta[:0]
     order = np.lexsort(labels[:count].T[::-1])
     return labels[order], beta[order]
 

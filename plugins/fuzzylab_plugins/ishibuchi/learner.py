@@ -1,44 +1,119 @@
 """Ishibuchi's rule learner."""
 
+import numpy as np
+
 import fuzzylab as fl
-from fuzzylab.errors import check_number
+from fuzzylab.compiling import Array, kernel
+from fuzzylab.errors import SettingError, check_choice, check_number
 from fuzzylab.interfaces import TooManyRules
 from fuzzylab.limits import MAX_RULES
 from fuzzylab_plugins.ishibuchi.cells import touched_cells
-from fuzzylab_plugins.ishibuchi.certainty import Grading
-from fuzzylab_plugins.ishibuchi.short_rules import Miner, beta_of
+from fuzzylab_plugins.ishibuchi.short_rules import short_antecedents
 
-_CELLS_A_RULE = 2  # some cells give no rule, so this many are read before giving up
+_COMBINATIONS = {"winner": "winner", "sum": "mean"}
+_FEWEST_RULES_A_CLASS = 4
+_TIE = 1e-9  # closer than this share is a tie, so that the data's units cannot decide it
 
 
-class Ishibuchi:
-    """A rule for each cell that the rows touch; on a large grid, the best short rules."""
+def ishibuchi(
+    data: fl.Dataset,
+    grid: fl.Grid,
+    *,
+    rule_weight: str = "certainty",
+    voting: str = "winner",
+    balance: bool = True,
+    min_support: float = 0.0,
+    max_cells: int = 2000,
+    short_rules: str = "fallback",
+    max_conditions: int = 3,
+    n_short_rules: int = 150,
+) -> fl.GridRules:
+    """A weighted rule for each cell that the rows touch; on a large grid, the best short rules.
 
-    def __init__(
-        self,
-        max_rules: int | None = None,
-        *,
-        rule_weight: str = "certainty",
-        voting: str = "winner",
-        balance: bool = True,
-        max_cells: int = 2000,
-        max_conditions: int = 3,
-        rules_per_class: int = 50,
-    ) -> None:
-        check_number("max_cells", max_cells, 0, MAX_RULES, whole=True)
-        self.grading = Grading(rule_weight, voting, balance)
-        self.max_rules, self.max_cells = max_rules, int(max_cells)
-        self.max_conditions, self.rules_per_class = max_conditions, rules_per_class
+    Args:
+        rule_weight: "certainty" sets the largest β against the mean of the others, and
+            "penalised" against their sum.
+        voting: "winner" lets the strongest rule decide, and "sum" adds up each class's rules.
+        balance: divide each class's β by its number of rows.
+        min_support: drop a rule whose β is below this share of its class's best rule's.
+        max_cells: when the rows touch more cells than this, no cell becomes a rule.
+        short_rules: "fallback" makes them only in place of the cells, "always" also beside them.
+            With "never", too many cells raise `TooManyRules`, which a search steers away from.
+        max_conditions: the most that a short rule has.
+        n_short_rules: how many to keep. The classes share them equally, but each may have four.
+    """
+    if not data.schema.classes:
+        raise SettingError("The rule learner 'ishibuchi' is for classification, not regression.")
+    check_choice("rule_weight", rule_weight, ("certainty", "penalised"))
+    check_choice("voting", voting, _COMBINATIONS)
+    check_choice("balance", balance, (True, False))
+    check_choice("short_rules", short_rules, ("fallback", "always", "never"))
+    check_number("min_support", min_support, 0, 1)
+    check_number("max_cells", max_cells, 0, MAX_RULES, whole=True)
+    check_number("max_conditions", max_conditions, 1, whole=True)
+    check_number("n_short_rules", n_short_rules, 1, MAX_RULES, whole=True)
 
-    def __call__(self, data: fl.Dataset, grid: fl.Grid) -> fl.GridRules:
-        weights = self.grading.row_weights(data)
-        limit = min(self.max_cells, _CELLS_A_RULE * (self.max_rules or MAX_RULES))
-        cells = touched_cells(data, grid, weights, limit) if limit else None
-        if cells is not None:
-            return self.grading.rules(data, grid, *cells)
-        if limit < self.max_cells:
-            raise TooManyRules(limit + len(grid.used))
-        miner = Miner(data, grid, weights, power=1)
-        found = miner.search(self.max_conditions, max(self.rules_per_class, 100))
-        labels = miner.labels(found.conditions[miner.best(found, self.rules_per_class)])
-        return self.grading.rules(data, grid, labels, beta_of(data, grid, labels, weights))
+    weights = _row_weights(data, balance)
+    found = touched_cells(data, grid, weights, int(max_cells))
+    if found is None and short_rules == "never":
+        raise TooManyRules(max_cells + len(grid.used))  # so that a search prefers fewer inputs
+    if found is None or (short_rules == "always" and len(grid.used)):
+        per_class = max(_FEWEST_RULES_A_CLASS, int(n_short_rules) // len(data.baseline))
+        short = short_antecedents(data, grid, weights, int(max_conditions), per_class)
+        found = short if found is None else _joined(short, found)
+    labels, beta = found
+    others_share = 1.0 if rule_weight == "penalised" else 1 / max(1, beta.shape[1] - 1)
+    kept, consequents, certainties = _grade(beta, others_share, float(min_support))
+    return fl.GridRules(
+        grid,
+        data,
+        labels[kept],
+        consequents=consequents,
+        weights=certainties,
+        t_norm="product",
+        combination=_COMBINATIONS[voting],
+    )
+
+
+def _row_weights(data: fl.Dataset, balance: bool) -> np.ndarray:
+    """What a row that matches fully adds to the β of its class."""
+    if not balance:
+        return data.weights.copy()
+    # The division cancels the class weights that the rows carry, so they are applied after it.
+    totals = np.bincount(data.y, data.weights, len(data.class_weights))
+    return data.weights * (data.class_weights / np.where(totals > 0, totals, 1))[data.y]
+
+
+def _joined(*parts: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Labels and β without repeats: with few inputs a short antecedent can be a whole cell."""
+    labels, beta = map(np.concatenate, zip(*parts, strict=True))
+    firsts = np.sort(np.unique(labels, axis=0, return_index=True)[1])
+    return labels[firsts], beta[firsts]
+
+
+@kernel
+def _grade(beta: Array, others_share: float, min_support: float) -> tuple[Array, Array, Array]:
+    """The positions of the antecedents that become rules, their classes' indicators and weights.
+
+    An antecedent needs one largest β, and a positive weight.
+    """
+    winners, weights = np.empty(len(beta), np.int64), np.zeros(len(beta))
+    strongest = np.zeros(beta.shape[1])
+    for r in range(len(beta)):
+        winners[r], largest, second, others = 0, 0.0, 0.0, 0.0
+        for k in range(beta.shape[1]):
+            loser = min(largest, beta[r, k])
+            second, others = max(second, loser), others + loser
+            if beta[r, k] > largest:
+                winners[r], largest = k, beta[r, k]
+        margin = largest - others * others_share
+        if min(largest - second, margin) > _TIE * largest:
+            weights[r] = margin / (largest + others)
+            strongest[winners[r]] = max(strongest[winners[r]], largest)
+    kept, consequents = np.empty(len(beta), np.int64), np.zeros(beta.shape)
+    count = 0
+    for r in range(len(beta)):
+        if weights[r] > 0 and beta[r, winners[r]] >= min_support * strongest[winners[r]]:
+            kept[count], weights[count], consequents[count, winners[r]] = r, weights[r], 1.0
+            count += 1
+    return kept[:count], consequents[:count], weights[:count]

@@ -1,4 +1,4 @@
-"""Antecedents of a few conditions, found by a beam search over matrix products."""
+"""The best antecedents of a few conditions, found by a beam search over matrix products."""
 
 from typing import NamedTuple
 
@@ -10,16 +10,32 @@ from fuzzylab.model.grid import ANY
 _MOST_ROWS = 6000
 _FEWEST_ROWS_A_CLASS = 20
 _MOST_CONDITIONS = 300
+_BEAM = 400
 _FIRING_CELLS = 1 << 20
 _DIGITS = 10  # of a quality that count, so that rounding cannot decide a tie
+_TINY = 1e-300
 
 
-class Found(NamedTuple):
+def short_antecedents(
+    data: fl.Dataset, grid: fl.Grid, weights: np.ndarray, max_conditions: int, per_class: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Labels (antecedents x used inputs) and β (antecedents x classes), shortest first."""
+    labels = _Search(data, grid, weights).run(min(max_conditions, len(grid.used)), per_class)
+    beta = np.zeros((len(labels), len(data.baseline)))
+    rules = fl.GridRules(grid, data, labels, consequents=beta.copy(), t_norm="product")
+    step = max(256, _FIRING_CELLS // max(beta.shape))
+    for start in range(0, data.n_rows, step):
+        rows = np.arange(start, min(start + step, data.n_rows))
+        part = data.take(rows)
+        beta += ((part.targets * weights[rows]) @ rules.firing(part)).T
+    return labels, beta
+
+
+class _Found(NamedTuple):
     """Antecedents, each with the class of its largest β.
 
     Attributes:
-        conditions: antecedents x length: positions among a `Miner`'s conditions, rising. Shorter
-            antecedents are padded with 0, the condition that always holds.
+        conditions: antecedents x length: positions among the search's conditions, rising.
         support, confidence: that β, and its share of the sum of all β.
     """
 
@@ -28,145 +44,111 @@ class Found(NamedTuple):
     support: np.ndarray
     confidence: np.ndarray
 
-    def take(self, positions: np.ndarray) -> "Found":
-        return Found(*(field[positions] for field in self))
+    def take(self, positions: np.ndarray) -> "_Found":
+        return _Found(*(field[positions] for field in self))
+
+    def best(self, per_class: int) -> "_Found":
+        """Each class's best by support x confidence, in their present order."""
+        quality = self.support * self.confidence
+        quality = (quality / quality.max(initial=_TINY)).round(_DIGITS)
+        order = np.lexsort((-quality, self.classes))
+        classes = self.classes[order]
+        places = np.arange(len(order)) - classes.searchsorted(classes)
+        return self.take(np.sort(order[places < per_class]))
 
 
-class Miner:
-    """Searches a sample of the rows, ranking antecedents by support x confidence ** `power`.
+class _Search:
+    """Works on a sample of the rows in the order of their classes, so that β is one product."""
 
-    Attributes:
-        spans: where each class's rows stand in the sample.
-        weights: of the sample's rows; each class keeps its total.
-    """
-
-    def __init__(self, data: fl.Dataset, grid: fl.Grid, weights: np.ndarray, power: float) -> None:
-        self.power, self.n_used = power, len(grid.used)
+    def __init__(self, data: fl.Dataset, grid: fl.Grid, weights: np.ndarray) -> None:
         rows, self.weights, self.spans = _sample_by_class(data, weights)
-        sample = data.take(rows)
-        inputs = np.arange(self.n_used).repeat(grid.counts[grid.used])
-        labels = np.arange(len(inputs)) - inputs.searchsorted(inputs)
-        positions = np.array([grid.positions(sample, v) for v in grid.used])
-        if len(inputs) > _MOST_CONDITIONS:
-            kept = self._best_conditions(positions, inputs, labels)
-            inputs, labels = inputs[kept], labels[kept]
-        self._inputs, self._labels = np.append(-1, inputs), np.append(ANY, labels)
-        self._memberships = np.vstack([np.ones(len(rows)), _matching(positions, inputs, labels)])
+        self.sample, self.grid = data.take(rows), grid
+        self.inputs = np.arange(len(grid.used)).repeat(grid.counts[grid.used])
+        self.labels = np.arange(len(self.inputs)) - self.inputs.searchsorted(self.inputs)
+        if len(self.inputs) > _MOST_CONDITIONS:
+            self._keep_best_conditions()
+        self.memberships = self._matching(np.arange(len(self.inputs)))
 
-    def search(self, max_conditions: int, width: int) -> Found:
-        """The `width` best antecedents of each class and length, shortest first.
+    def run(self, max_conditions: int, per_class: int) -> np.ndarray:
+        width = max(1, _BEAM // len(self.spans))
+        # Every single condition is extended: two that say nothing apart may say much together.
+        beam = self._graded(np.arange(len(self.inputs)), self.memberships)
+        levels = [beam]
+        for _ in range(max_conditions - 1):
+            levels.append(self._extensions(beam, max(width, per_class)))
+            beam = levels[-1].best(width)
+        labelled = [level._replace(conditions=self._as_labels(level)) for level in levels]
+        return _Found(*map(np.concatenate, zip(*labelled, strict=True))).best(per_class).conditions
 
-        An antecedent is kept only if it is more confident than the one that it extends.
-        """
-        length = min(max_conditions, self.n_used)
-        beam = Found(np.zeros((1, length), np.int64), np.full(1, -1), np.zeros(1), np.zeros(1))
-        levels = []
-        for level in range(length):
-            extended = self._extensions(beam)
-            repeats = level + 1  # each of its parents may have proposed an antecedent
-            best = extended.take(self.best(extended, width * repeats))
-            best.conditions.sort(axis=1)
-            best = best.take(np.unique(best.conditions, axis=0, return_index=True)[1])
-            levels.append(best.take(self.best(best, width)))
-            beam = levels[-1] if level else self._singles(length)
-        return Found(*map(np.concatenate, zip(*levels, strict=True)))
-
-    def best(self, found: Found, per_class: int) -> np.ndarray:
-        """Positions of each class's best antecedents, by class; of equals, the earlier."""
-        quality = found.support * found.confidence**self.power
-        quality = (quality / quality.max(initial=1e-300)).round(_DIGITS)
-        order = np.lexsort((-quality, found.classes))
-        classes = found.classes[order]
-        return order[np.arange(len(order)) - classes.searchsorted(classes) < per_class]
-
-    def firing(self, conditions: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
-        """Antecedents x rows of the sample."""
-        firing = self._memberships[conditions[:, -1], rows]
-        for column in conditions.T[:-1]:
-            if column.any():
-                firing *= self._memberships[column, rows]
-        return firing
-
-    def labels(self, conditions: np.ndarray) -> np.ndarray:
-        """Antecedents x used inputs, as `GridRules` takes them."""
-        labels = np.full((len(conditions), self.n_used + 1), ANY)  # the spare column takes padding
-        np.put_along_axis(labels, self._inputs[conditions], self._labels[conditions], axis=1)
-        return labels[:, :-1].copy()
-
-    def _singles(self, length: int) -> Found:
-        """Every condition alone: two that say nothing apart may say much together."""
-        conditions = np.zeros((len(self._inputs) - 1, length), np.int64)
-        conditions[:, -1] = np.arange(1, len(self._inputs))
-        return Found(conditions, *self._winners(self._memberships[1:]))
-
-    def _extensions(self, beam: Found) -> Found:
-        """Each antecedent of the beam with one more condition, in place of its first padding."""
-        shape = len(beam.classes), len(self._inputs)
+    def _extensions(self, beam: _Found, per_class: int) -> _Found:
+        """The best antecedents with one more condition that makes them more confident."""
+        shape = len(beam.classes), len(self.inputs)
         classes, support, total = np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape)
         for k, span in enumerate(self.spans):
-            weighted = self._memberships[:, span] * self.weights[span]
-            beta = self.firing(beam.conditions, span) @ weighted.T
+            memberships = self.memberships[:, span]
+            firing = memberships[beam.conditions[:, 0]] * self.weights[span]
+            for column in beam.conditions.T[1:]:
+                firing *= memberships[column]
+            beta = firing @ memberships.T
             classes[beta > support] = k
             np.maximum(support, beta, out=support)
             total += beta
-        confidence = support / np.maximum(total, 1e-300)
-        same_class = classes == beam.classes[:, None]
-        useful = confidence > same_class * beam.confidence[:, None] + 10.0**-_DIGITS
-        for column in beam.conditions.T:  # the padding also rules out condition 0
-            useful &= self._inputs[column][:, None] != self._inputs
+        confidence = support / np.maximum(total, _TINY)
+        to_beat = (classes == beam.classes[:, None]) * beam.confidence[:, None]
+        useful = confidence > to_beat + 10.0**-_DIGITS
+        for column in beam.conditions.T:
+            useful &= self.inputs[column][:, None] != self.inputs
         parents, added = useful.nonzero()
-        conditions = beam.conditions[parents]
-        conditions[:, 0] = added
-        return Found(conditions, classes[useful], support[useful], confidence[useful])
+        conditions = np.column_stack([beam.conditions[parents], added])
+        found = _Found(conditions, classes[useful], support[useful], confidence[useful])
+        found = found.best(per_class * conditions.shape[1])  # each parent may have proposed it
+        found.conditions.sort(axis=1)
+        return found.take(np.unique(found.conditions, axis=0, return_index=True)[1]).best(per_class)
 
-    def _winners(self, firing: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        beta = np.array([firing[:, span] @ self.weights[span] for span in self.spans])
+    def _graded(self, conditions: np.ndarray, memberships: np.ndarray) -> _Found:
+        """Single conditions as antecedents."""
+        beta = np.array([memberships[:, span] @ self.weights[span] for span in self.spans])
         support = beta.max(axis=0)
-        return beta.argmax(axis=0), support, support / np.maximum(beta.sum(axis=0), 1e-300)
+        confidence = support / np.maximum(beta.sum(axis=0), _TINY)
+        return _Found(conditions[:, None], beta.argmax(axis=0), support, confidence)
 
-    def _best_conditions(
-        self, positions: np.ndarray, inputs: np.ndarray, labels: np.ndarray
-    ) -> np.ndarray:
-        parts = np.array_split(np.arange(len(inputs)), 1 + len(inputs) // _MOST_CONDITIONS)
-        winners = [self._winners(_matching(positions, inputs[p], labels[p])) for p in parts]
-        singles = Found(inputs, *map(np.concatenate, zip(*winners, strict=True)))
-        return np.sort(self.best(singles, max(1, _MOST_CONDITIONS // len(self.spans))))
+    def _keep_best_conditions(self) -> None:
+        every = np.arange(len(self.inputs))
+        parts = np.array_split(every, 1 + len(every) // _MOST_CONDITIONS)
+        graded = [self._graded(part, self._matching(part)) for part in parts]
+        singles = _Found(*map(np.concatenate, zip(*graded, strict=True)))
+        kept = singles.best(max(1, _MOST_CONDITIONS // len(self.spans))).conditions[:, 0]
+        self.inputs, self.labels = self.inputs[kept], self.labels[kept]
 
+    def _matching(self, conditions: np.ndarray) -> np.ndarray:
+        """Conditions x rows."""
+        inputs, line_of = np.unique(self.inputs[conditions], return_inverse=True)
+        positions = np.array([self.grid.positions(self.sample, v) for v in self.grid.used[inputs]])
+        degrees = 1 - np.abs(positions[line_of] - self.labels[conditions, None])
+        return np.where(degrees > 10.0**-_DIGITS, degrees, 0.0)
 
-def beta_of(data: fl.Dataset, grid: fl.Grid, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Antecedents x classes, over all rows."""
-    beta = np.zeros((len(labels), len(data.baseline)))
-    rules = fl.GridRules(grid, data, labels, consequents=beta, t_norm="product")
-    step = max(256, _FIRING_CELLS // max(beta.shape))
-    for start in range(0, data.n_rows, step):
-        rows = np.arange(start, min(start + step, data.n_rows))
-        part = data.take(rows)
-        beta += ((part.targets * weights[rows]) @ rules.firing(part)).T
-    return beta
-
-
-def _matching(positions: np.ndarray, inputs: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Conditions x rows."""
-    degrees = 1 - np.abs(positions[inputs] - labels[:, None])
-    return np.where(degrees > 1e-12, degrees, 0.0)
+    def _as_labels(self, found: _Found) -> np.ndarray:
+        labels = np.full((len(found.classes), len(self.grid.used)), ANY)
+        np.put_along_axis(labels, self.inputs[found.conditions], self.labels[found.conditions], 1)
+        return labels
 
 
 def _sample_by_class(
     data: fl.Dataset, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, list[slice]]:
-    """Rows in the order of their classes, their weights, and each class's span."""
+    """Rows in the order of their classes, weights that keep each class's total, and its span."""
     n_classes = len(data.baseline)
     most = max(_FEWEST_ROWS_A_CLASS, _MOST_ROWS // n_classes)
     rng = np.random.default_rng(0)  # a learner is pure, so the sample is the same each time
     rows, scaled, spans, start = [], [], [], 0
     for k in range(n_classes):
-        own = np.flatnonzero(data.y == k)
+        own = np.flatnonzero((data.y == k) & (weights > 0))
         own_weights = weights[own]
         if data.n_rows > _MOST_ROWS and len(own) > most:
-            total = own_weights.sum()
             own = np.sort(rng.choice(own, most, replace=False))
-            own_weights = weights[own] * (total / weights[own].sum())
+            own_weights = weights[own] * (own_weights.sum() / weights[own].sum())
         rows.append(own)
         scaled.append(own_weights)
-        spans.append(slice(start, start := start + len(own)))
+        spans.append(slice(start, start + len(own)))
+        start += len(own)
     return np.concatenate(rows), np.concatenate(scaled), spans
