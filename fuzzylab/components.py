@@ -11,7 +11,10 @@ _Objective = TypeVar("_Objective")
 
 @dataclass(frozen=True)
 class Lazy:
-    """A component that is imported when first used: `Lazy("package.module:name")`."""
+    """A component that is imported when first used: `Lazy("package.module:name")`.
+
+    In a hook's result, ".module:name" starts at the package of the plugin's module.
+    """
 
     path: str
 

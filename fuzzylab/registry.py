@@ -110,7 +110,7 @@ def add_plugin(plugin: object, name: str | None = None) -> None:
         for result in getattr(manager.hook, hook)():
             if not isinstance(result, Mapping):
                 raise PluginError(f"{hook} must return {{name: component}}, not {result!r:.60}.")
-            offered |= {(kind, key): component for key, component in result.items()}
+            offered |= {(kind, key): _anchored(item, plugin) for key, item in result.items()}
     _add(offered, name)
 
 
@@ -122,6 +122,12 @@ def temporary() -> Iterator[None]:
         yield
     finally:
         _state.entries = before
+
+
+def _anchored(component: Any, plugin: object) -> Any:
+    if isinstance(component, Lazy) and component.path.startswith("."):
+        return Lazy(getattr(plugin, "__package__", "") + component.path)
+    return component
 
 
 def _add(offered: Mapping[tuple[str, str], Any], source: str) -> None:

@@ -7,22 +7,22 @@ import fuzzylab as fl
 
 @fl.hookimpl
 def fuzzylab_encodings() -> dict[str, Any]:
-    return {"quantile_partitions": fl.Lazy("fuzzylab_sample.search:QuantilePartitions")}
+    return {"quantile_partitions": fl.Lazy(".search:QuantilePartitions")}
 
 
 @fl.hookimpl
 def fuzzylab_operators() -> dict[str, Any]:
-    return {"recount": fl.Lazy("fuzzylab_sample.search:recount")}
+    return {"recount": fl.Lazy(".search:recount")}
 
 
 @fl.hookimpl
 def fuzzylab_objectives() -> dict[str, Any]:
-    return {"tail_error": fl.Lazy("fuzzylab_sample.measures:tail_error")}
+    return {"tail_error": fl.Lazy(".measures:tail_error")}
 
 
 @fl.hookimpl
 def fuzzylab_relevance_measures() -> dict[str, Any]:
-    return {"support": fl.Lazy("fuzzylab_sample.measures:support")}
+    return {"support": fl.Lazy(".measures:support")}
 
 
 @fl.hookimpl

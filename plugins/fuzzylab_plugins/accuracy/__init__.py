@@ -14,7 +14,7 @@ _NAMES = {
 @fl.hookimpl
 def fuzzylab_objectives() -> dict[str, Any]:
     return {
-        name: fl.Lazy(f"{__name__}.{module}:{name}")
+        name: fl.Lazy(f".{module}:{name}")
         for module, names in _NAMES.items()
         for name in names
-    } | {"relearnt_error": fl.Lazy(f"{__name__}.unseen:RelearntError")}
+    } | {"relearnt_error": fl.Lazy(".unseen:RelearntError")}
