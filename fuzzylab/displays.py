@@ -28,11 +28,17 @@ def rule_table(model: FuzzyModel, positions: Sequence[int] | None = None) -> pd.
         "IF": [*(text.antecedent_text(model, rule) for rule in rules), ""],
         "THEN": [text.consequent_text(model, rule) for rule in lines],
     }
+    return pd.DataFrame(columns | number_columns(model, lines), dtype=object)
+
+
+def number_columns(model: FuzzyModel, lines: Sequence[Rule]) -> dict[str, list[str]]:
+    """The weights and the shares of rows, where they say something. The last line is ELSE."""
+    columns, rules = {}, lines[:-1]
     if model.else_weight or any(rule.weight != 1 for rule in rules):
         columns["weight"] = [text.number_text(r.weight) if r.weight else "" for r in lines]
     if any(rule.share is not None for rule in rules):
         columns["rows"] = ["" if r.share is None else text.percent_text(r.share) for r in lines]
-    return pd.DataFrame(columns, dtype=object)
+    return columns
 
 
 def label_table(model: FuzzyModel) -> pd.DataFrame:
@@ -68,8 +74,10 @@ def front_html(front: "Front") -> str:
 def explanation_html(rows: Sequence["RowExplanation"], n_rows: int) -> str:
     parts = []
     for row in rows:
-        parts += [f"<p><strong>{escape(row.heading)}</strong></p>", _table(row.table())]
-        parts += map(_paragraph, row.remarks)
+        story = row.story
+        heading = f"<p><strong>{escape(story.heading)}.</strong> {escape(story.given)}</p>"
+        parts += [heading, _table(row.table())]
+        parts += map(_paragraph, story.remarks)
     if len(rows) < n_rows:
         parts.append(_paragraph(f"These are the first {len(rows)} of {n_rows:,} rows."))
     return _block(parts)

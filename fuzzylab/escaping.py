@@ -24,7 +24,8 @@ _MARKDOWN = str.maketrans(
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "~": "&#126;"}
 )
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*")
+# A number, or signs alone: + and - are common names of classes.
+_HARMLESS = re.compile(r"\s*([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|[+-]+)\s*")
 
 
 def one_line(text: object) -> str:
@@ -52,16 +53,18 @@ def for_markdown(text: object) -> str:
 
 def for_spreadsheet(value: object) -> object:
     """`value`, behind an apostrophe if it is text that a spreadsheet would run as a formula."""
-    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+    if isinstance(value, str) and _FORMULA.match(value) and not _HARMLESS.fullmatch(value):
         return f"'{value}"
     return value
 
 
-def csv_text(frame: pd.DataFrame, sep: str = ",", decimal: str = ".") -> str:
+def csv_text(frame: pd.DataFrame, sep: str = ",", decimal: str = ".", header: bool = True) -> str:
     """`frame` as CSV without its index, with no formula in a cell or in the header."""
     safe = frame.copy(deep=False)
     for position, dtype in enumerate(frame.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(position, frame.iloc[:, position].map(for_spreadsheet))
-    header = [for_spreadsheet(str(name)) for name in frame.columns]
-    return safe.to_csv(index=False, header=header, sep=sep, decimal=decimal, lineterminator="\n")
+            cells = frame.iloc[:, position]
+            if any(for_spreadsheet(cell) is not cell for cell in set(cells.tolist())):
+                safe.isetitem(position, cells.map(for_spreadsheet))
+    names = header and [for_spreadsheet(str(name)) for name in frame.columns]
+    return safe.to_csv(index=False, header=names, sep=sep, decimal=decimal, lineterminator="\n")

@@ -15,11 +15,11 @@ from fuzzylab.data.targets import target_frame
 from fuzzylab.displays import label_table, rule_table
 from fuzzylab.evolution.front import Front
 from fuzzylab.model import text
-from fuzzylab.model.explanation import firing_in_blocks
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.importance import importance
 from fuzzylab.model.scoring import score
-from fuzzylab.pages import figure_bytes, render_page
+from fuzzylab.model.votes import ELSE, reach_and_say
+from fuzzylab.pages import render_page
 from fuzzylab.plots.fronts import plot_convergence, plot_front
 from fuzzylab.plots.partitions import plot_partition, plottable_columns
 from fuzzylab.plots.predictions import plot_predictions
@@ -77,32 +77,37 @@ def model_report(
             "inputs": _input_figures(model, list(shares.index), drawn["training"][0]),
             "search": _search_figures(model, front, parts) if front else [],
         }
-    return render_page(
-        "report.html",
-        title,
-        targets=", ".join(output.name for output in model.schema.outputs),
-        is_classifier=bool(model.schema.classes),
-        size=text.size_text(model),
-        n_rules=model.n_rules,
-        winner=model.combination == "winner",
-        manner=text.manner_text(model),
-        notes=notes,
-        judged=judged,
-        scores=_score_table(model, parts, scored),
-        rules=_rule_table(model, drawn["training"][0]),
-        sampled=n_drawn if n_drawn < len(parts["training"][0]) else None,
-        rules_unfolded=_RULES_UNFOLDED,
-        labels=label_table(model),
-        importance=list(shares.head(_MOST_INPUTS_LISTED).items()),
-        n_inputs=len(shares),
-        examples=model.explain(drawn[judged][0].head(_EXAMPLES)),
-        actual=[", ".join(map(_cell, row)) for row in drawn[judged][1].head(_EXAMPLES).to_numpy()],
-        rules_an_example=_RULES_AN_EXAMPLE,
-        figures=figures,
-        columns=pd.DataFrame(table.columns.items() if table else [], columns=["column", "read as"]),
-        notices=table.notices if table else [],
-        provenance=model.provenance,
-    )
+        return render_page(
+            "report.html",
+            title,
+            targets=", ".join(output.name for output in model.schema.outputs),
+            is_classifier=bool(model.schema.classes),
+            size=text.size_text(model),
+            n_rules=model.n_rules,
+            winner=model.combination == "winner",
+            blends_else=model.else_weight > 0,
+            manner=text.manner_text(model),
+            notes=notes,
+            judged=judged,
+            scores=_score_table(model, parts, scored),
+            rules=_rule_table(model, drawn["training"][0]),
+            sampled=n_drawn if n_drawn < len(parts["training"][0]) else None,
+            rules_unfolded=_RULES_UNFOLDED,
+            labels=label_table(model),
+            importance=list(shares.head(_MOST_INPUTS_LISTED).items()),
+            n_inputs=len(shares),
+            examples=model.explain(drawn[judged][0].head(_EXAMPLES)),
+            actual=[
+                ", ".join(map(_cell, row)) for row in drawn[judged][1].head(_EXAMPLES).to_numpy()
+            ],
+            rules_an_example=_RULES_AN_EXAMPLE,
+            figures=figures,
+            columns=pd.DataFrame(
+                table.columns.items() if table else [], columns=["column", "read as"]
+            ),
+            notices=table.notices if table else [],
+            provenance=model.provenance,
+        )
 
 
 def _frames(model: FuzzyModel, X: Any, y: Any) -> Rows:
@@ -141,29 +146,30 @@ def _score_table(
 
 
 def _rule_table(model: FuzzyModel, X: pd.DataFrame) -> pd.DataFrame:
-    """The rules with the share of rows that each fires on; of too many, those that fire most."""
-    fired = sum((firing > 0).sum(axis=0) for _, firing in firing_in_blocks(model, model.rows(X)))
-    shares = np.asarray(fired) / len(X)
-    positions = np.argsort(-shares, kind="stable")[:_MOST_RULES].tolist()
+    """The rules with their reach and their say; of many, those with most say come first."""
+    reach, say = reach_and_say(model, model.rows(X))
+    positions = np.argsort(-say[1:], kind="stable")[:_MOST_RULES].tolist()
     if model.n_rules <= _RULES_UNFOLDED:
         positions.sort()
     frame = rule_table(model, positions)
-    frame["rows"] = [*(text.percent_text(shares[position]) for position in positions), ""]
+    numbers = [*(position + 1 for position in positions), ELSE]
+    for heading, shares in {"rows": reach, "say": say}.items():
+        frame[heading] = [text.percent_text(shares[number]) for number in numbers]
     return frame
 
 
-def _figure(draw: Callable[..., Any], ticks: Sequence[object] = (), square: bool = False) -> bytes:
-    """One plot as an SVG. Margins follow from the names on the ticks: measuring them is slow."""
+def _figure(draw: Callable[..., Any], ticks: Sequence[object] = (), square: bool = False) -> Figure:
+    """One plot. Margins follow from the names on the ticks: measuring them is slow."""
     names = 0.06 * min(18, max((len(str(name)) for name in ticks), default=0))
     left, bottom = 0.75 + names * square, 0.5 + names * 0.8
     height = bottom + _PLOT_HEIGHT * (1.35 if square else 1) + 0.22
     figure = Figure(figsize=(_WIDTH, height))
     figure.subplots_adjust(left / _WIDTH, bottom / height, 0.96, 1 - 0.22 / height)
     draw(ax=figure.add_subplot())
-    return figure_bytes(figure)
+    return figure
 
 
-def _prediction_figures(model: FuzzyModel, X: Any, y: Any) -> list[bytes]:
+def _prediction_figures(model: FuzzyModel, X: Any, y: Any) -> list[Figure]:
     return [
         _figure(partial(plot_predictions, model, X, y, output=o.name), o.categories, square=True)
         for o in model.schema.outputs[:_MOST_OUTPUTS_DRAWN]
@@ -172,18 +178,23 @@ def _prediction_figures(model: FuzzyModel, X: Any, y: Any) -> list[bytes]:
 
 def _input_figures(
     model: FuzzyModel, by_importance: list[str], X: pd.DataFrame
-) -> list[tuple[str, bytes, bytes | None]]:
+) -> list[tuple[str, Figure, Figure | None]]:
     figures, with_sets = [], plottable_columns(model)
     for name in by_importance[:_MOST_INPUTS_DRAWN]:
         response = _figure(partial(plot_response, model, name, X), model.schema[name].categories)
         sets = _figure(partial(plot_partition, model, name, X)) if name in with_sets else None
         figures.append((name, response, sets))
+    # On scales of their own, a faint effect would look as large as a strong one.
+    axes = [response.axes[0] for _, response, _ in figures]
+    limits = [limit for ax in axes for limit in ax.get_ylim()]
+    for ax in axes:
+        ax.set_ylim(min(limits), max(limits))
     return figures
 
 
 def _search_figures(
     model: FuzzyModel, front: Front, parts: dict[str, Rows]
-) -> list[tuple[bytes, str]]:
+) -> list[tuple[Figure, str]]:
     figures = []
     if len(front) > 1:
         spread = np.linspace(0, len(front) - 1, _MOST_MODELS_DRAWN).round().astype(int).tolist()

@@ -43,6 +43,10 @@ def test_csv_holds_no_formula_and_keeps_numbers():
     assert frame.iloc[0, 0] == "=1+1"
 
 
+def test_classes_that_are_signs_come_back_as_they_went_in():
+    assert csv_text(pd.DataFrame({"y": ["+", "-", "++", "-1+1"]})) == "y\n+\n-\n++\n'-1+1\n"
+
+
 def test_a_page_escapes_its_values():
     page = render_page("page.html", "<script>x</script>")
     assert "<script>" not in page

@@ -1,6 +1,7 @@
 """`fuzzylab explain`: a saved model's rules, and which of them made each prediction."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import fuzzylab as fl
@@ -78,8 +79,12 @@ def _importance(model: "fl.FuzzyModel", X: "pd.DataFrame", as_csv: bool) -> str:
     return "".join(lines) or "The model uses no input.\n"
 
 
-def _explanations(model: "fl.FuzzyModel", X: "pd.DataFrame", as_csv: bool) -> str:
+def _explanations(model: "fl.FuzzyModel", X: "pd.DataFrame", as_csv: bool) -> Iterator[str]:
     from fuzzylab.escaping import csv_text
+    from fuzzylab.model.explanation import explain_in_parts
 
-    explanation = model.explain(X)
-    return csv_text(explanation.to_frame()) if as_csv else f"{explanation}\n"
+    for position, part in enumerate(explain_in_parts(model, X)):
+        if as_csv:
+            yield csv_text(part.to_frame(), header=not position)
+        else:
+            yield f"\n{part}\n" if position else f"{part}\n"

@@ -1,12 +1,11 @@
 """The options that name a table and say how to read it, shared by the commands."""
 
-import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
-from fuzzylab.errors import Notice, SettingError
+from fuzzylab.errors import DataError, SettingError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,7 +54,7 @@ def line_numbers(text: str) -> list[int]:
 
 
 def training_table(arguments: Namespace) -> "Table":
-    """The table to learn from. The caller prints its `notices`."""
+    """The table to learn from. Notices are raised as warnings."""
     from fuzzylab.data.reading import load_sample, read_table
 
     choices = {name: getattr(arguments, name) or [] for name in _COLUMN_CHOICES}
@@ -64,19 +63,33 @@ def training_table(arguments: Namespace) -> "Table":
     if _wants_sample(arguments):
         return load_sample(arguments.sample, target, **choices)
     task = getattr(arguments, "task", None)
-    with warnings.catch_warnings(action="ignore", category=Notice):
-        return read_table(arguments.data, target, task=task, **choices, **_options(arguments))
+    table = read_table(arguments.data, target, task=task, **choices, **_options(arguments))
+    if target is None and task is None and table.y.ndim == 1 and _names_rows(table.y):
+        raise DataError(
+            f"{arguments.data}: the target {table.y.name!r} differs in most rows, as names do. "
+            "Name the column to predict with --target."
+        )
+    # Fitting would leave these out too, but the account of the columns must say so.
+    names = [name for name, values in table.X.items() if _names_rows(values)]
+    left_out = table.left_out | dict.fromkeys(names, "row identifiers")
+    return replace(table, X=table.X.drop(columns=names), left_out=left_out)
+
+
+def _names_rows(values: "pd.Series") -> bool:
+    from fuzzylab.data.columns import identifies_rows
+
+    is_text = values.dtype == "category"
+    return is_text and identifies_rows(len(values.cat.categories), values.count())
 
 
 def scoring_table(arguments: Namespace, schema: "Schema") -> "Table":
-    """Inputs and target, read as a model knows them. The caller prints the `notices`."""
+    """Inputs and target, read as a model knows them. Notices are raised as warnings."""
     from fuzzylab.data.reading import load_sample, read_labelled
 
     if _wants_sample(arguments):
         targets = [column.name for column in schema.outputs]
         return load_sample(arguments.sample, targets[0] if len(targets) == 1 else targets)
-    with warnings.catch_warnings(action="ignore", category=Notice):
-        return read_labelled(arguments.data, schema, **_options(arguments))
+    return read_labelled(arguments.data, schema, **_options(arguments))
 
 
 def prediction_inputs(

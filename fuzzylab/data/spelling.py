@@ -17,6 +17,7 @@ _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩]|USD|EUR|GBP|CHF)"
 _PRICE = re.compile(rf"([-+(]?) ?({_CURRENCY}) ?(.+)|(.+?) ?({_CURRENCY})(\)?)")
 _QUANTITY = re.compile(r"([-+]?[.,]?\d(?:[\d.,' ]{0,30}\d)?) ?([^\d\s.,][^\d]{0,9}[23]?)")
 _PLAIN_FRACTION = re.compile(r"-?\d+[.,](?:\d\d?|\d{4,})")  # the usual case, for speed
+_WORD_BREAK = re.compile(r"(?<!\d)[ _]|[ _](?!\d)")  # x1_2 is not x12
 _PADDED = re.compile(r"0\d+")
 
 
@@ -33,7 +34,8 @@ PLAIN_NUMBER = {
     for mark in ".,"
 }
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_MONTH = rf"{_MONTH_NAME}[a-z]{{0,6}}\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d:?\d\d))?"
 _DAY = "|".join(
     (
@@ -43,6 +45,8 @@ _DAY = "|".join(
         r"\d\d?\.?[- /](?:de )?[^\W\d]{3,10}\.?[- /,]+(?:de )?\d{4}",  # a month in any language
         rf"\d\d?(?:st|nd|rd|th)?[- /]?{_MONTH}[- /,]*(?:\d\d){{1,2}}",
         rf"{_MONTH}[- /](?:\d\d?(?:st|nd|rd|th)?[- /,]+)?(?:\d\d){{1,2}}",
+        rf"\d\d?[- ]{_MONTH_NAME}|{_MONTH_NAME}[- ]\d\d?",  # a spreadsheet's default hides the year
+        r"(?:19|20)\d\d(?:[- ]?q[1-4]|-?w[0-5]\d(?:-[1-7])?|\d{4}t\d{4,6}z?)",
         r"\d{4}[年년] ?\d\d?[月월](?: ?\d\d?[日일])?",
     )
 )
@@ -61,6 +65,11 @@ def folded(text: str) -> str:
     return " ".join(clean(text).translate(_TO_ASCII).casefold().split()).removesuffix(".")
 
 
+def folded_name(name: str) -> str:
+    """The same for columns, so that `bill_length`, `billLength` and `Bill Length` agree."""
+    return _WORD_BREAK.sub("", folded(name))
+
+
 def is_gap_among_numbers(text: str) -> bool:
     return text.lower() in _GAPS_AMONG_NUMBERS
 
@@ -68,7 +77,7 @@ def is_gap_among_numbers(text: str) -> bool:
 def number(text: str, mark: str) -> float | None:
     """The value of a number written with this decimal mark, or None."""
     if not text.isascii():
-        text = text.translate(_TO_ASCII)
+        text = text.translate(_TO_ASCII).replace("\u066b", mark)  # the Arabic decimal mark
     if text.endswith("-"):
         text = f"-{text[:-1]}"
     elif text.startswith("(") and text.endswith(")"):

@@ -1,25 +1,21 @@
 """Why a model predicts what it does: the rules behind each row, and their shares."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fuzzylab.data.dataset import Dataset, Rows
-from fuzzylab.data.matching import UNSEEN, encode_column, matched_frame
-from fuzzylab.data.schema import Column
-from fuzzylab.escaping import one_line
 from fuzzylab.model import text
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.narration import HEADINGS, Narrator, Story
+from fuzzylab.model.readings import Readings, Value
+from fuzzylab.model.votes import Votes, votes_in_blocks
 
-ELSE = 0  # in place of a rule's number
-_CELLS_AT_ONCE = 2_000_000
 _ROWS_IN_REPR = 10
-_HEADINGS = ("share", "adds", "rule")
+_CELLS_A_PART = 500_000  # rows x (rules + inputs)
+_ROWS_A_PART = 100, 5_000
 
 
 class FiredRule(NamedTuple):
@@ -41,13 +37,18 @@ class FiredRule(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class RowExplanation:
-    """One prediction. `outputs`, a number an output or a class, is the sum of the contributions."""
+    """One prediction. `outputs`, a number an output or a class, is the sum of the contributions.
+
+    `inputs` has the row's value, or None for a gap, of each input that the model uses.
+    """
 
     model: FuzzyModel
     row: Any
+    inputs: dict[str, Value]
     outputs: tuple[float, ...]
     rules: tuple[FiredRule, ...]
     notes: tuple[str, ...]
+    story: Story
 
     @property
     def prediction(self) -> Any:
@@ -55,82 +56,30 @@ class RowExplanation:
             return self.model.schema.classes[int(np.argmax(self.outputs))]
         return self.outputs[0] if len(self.outputs) == 1 else self.outputs
 
-    @property
-    def outcome(self) -> str:
-        """The prediction in words."""
-        schema = self.model.schema
-        if schema.classes:
-            said = [f"{text.word_text(self.prediction)}, with probability {max(self.outputs):.0%}"]
-        else:
-            said = self._numbers(self.outputs)
-        pairs = zip(schema.outputs, said, strict=True)
-        return ", ".join(f"{text.name_text(output.name)} is {words}" for output, words in pairs)
-
-    @property
-    def heading(self) -> str:
-        return f"Row {one_line(self.row)}: {self.outcome}"
-
-    @property
-    def remarks(self) -> tuple[str, ...]:
-        """The notes, and a count of the rules that lost to a single winner."""
-        lost = sum(not rule.share for rule in self.rules)
-        outvoted = f"Outvoted by a stronger rule for the same class: {text.counted(lost, 'rule')}."
-        return (outvoted, *self.notes) if lost else self.notes
-
     def table(self) -> pd.DataFrame:
         """The rules that have a share, as printed. "adds" is to the predicted class, if any."""
-        return pd.DataFrame(self._cells(), columns=list(_HEADINGS), dtype=object)
+        return pd.DataFrame(self.story.lines, columns=list(HEADINGS), dtype=object)
 
     def __repr__(self) -> str:
-        cells = [_HEADINGS, *self._cells()]
-        width = max(len(adds) for _, adds, _ in cells)
-        lines = [f"  {share:>5}  {adds:>{width}}  {rule}" for share, adds, rule in cells]
-        return "\n".join([self.heading, *lines, *(f"  {note}" for note in self.remarks)])
-
-    def _cells(self) -> list[tuple[str, str, str]]:
-        return [
-            (
-                text.percent_text(rule.share),
-                self._adds(rule),
-                f"{rule.number}. {rule.text}" if rule.number else rule.text,
-            )
-            for rule in self.rules
-            if rule.share
-        ]
-
-    def _adds(self, rule: FiredRule) -> str:
-        if self.model.schema.classes:
-            return text.percent_text(rule.contribution[self.outputs.index(max(self.outputs))])
-        return ", ".join(self._numbers(rule.contribution))
-
-    def _numbers(self, values: Sequence[float]) -> list[str]:
-        pairs = zip(values, self.model.schema.outputs, strict=True)
-        return [text.number_text(value, output.span) for value, output in pairs]
-
-
-class _Votes(NamedTuple):
-    """A line for each rule that fired on each row: by row, then largest share first."""
-
-    rows: np.ndarray
-    numbers: np.ndarray
-    strengths: np.ndarray
-    shares: np.ndarray
-    contributions: np.ndarray
+        return str(self.story)
 
 
 class Explanation(Sequence[RowExplanation]):
     """A `RowExplanation` for each row of X. Print it, index it by position, or `to_frame` it."""
 
-    def __init__(self, model: FuzzyModel, X: Any) -> None:
+    def __init__(self, model: FuzzyModel, X: Any, narrator: Narrator | None = None) -> None:
         if isinstance(X, pd.Series):
             X = pd.DataFrame([X])
         rows = model.rows(X)
-        self.model = model
+        self.model, self._narrator = model, narrator or Narrator(model)
         self._index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(rows.n_rows)
         self._outputs, covered = model.packed.infer(rows)
-        self._votes = _all_votes(model, rows, covered)
+        self._votes = Votes(*map(np.concatenate, zip(*votes_in_blocks(model, rows), strict=True)))
         self._starts = np.searchsorted(self._votes.rows, np.arange(rows.n_rows + 1))
-        self._notes = _notes(model, X, covered)
+        self._readings = Readings(model, X, rows)
+        self._notes = self._readings.notes()
+        for row in np.flatnonzero(~covered).tolist():
+            self._notes[row].append("No rule fires, so ELSE decides.")
 
     def __len__(self) -> int:
         return len(self._index)
@@ -139,13 +88,11 @@ class Explanation(Sequence[RowExplanation]):
         if isinstance(position, slice):
             return [self[row] for row in range(len(self))[position]]
         row = range(len(self))[position]
-        lines = (part[self._starts[row] : self._starts[row + 1]].tolist() for part in self._votes)
-        rules = tuple(
-            FiredRule(number, strength, share, tuple(contribution), self._texts[number])
-            for _, number, strength, share, contribution in zip(*lines, strict=True)
-        )
-        outputs, notes = self._outputs[:, row].tolist(), self._notes.get(row, ())
-        return RowExplanation(self.model, self._index[row], tuple(outputs), rules, tuple(notes))
+        return next(self._rows(row, row + 1))
+
+    def __iter__(self) -> Iterator[RowExplanation]:
+        for start, stop in _parts(self.model, len(self)):
+            yield from self._rows(start, stop)
 
     def to_frame(self) -> pd.DataFrame:
         """A line for each rule that fired on each row. `row` holds the labels of X's index."""
@@ -168,20 +115,41 @@ class Explanation(Sequence[RowExplanation]):
                 "strength": votes.strengths,
                 "share": votes.shares,
                 **dict(zip(headings, votes.contributions.T, strict=True)),
-                "text": pd.Series(self._texts[votes.numbers], dtype=object),
+                "text": pd.Series(self._narrator.rule_texts(votes.numbers), dtype=object),
                 "notes": pd.Series(notes[votes.rows], dtype=object),
             }
         )
 
-    @cached_property
-    def _texts(self) -> np.ndarray:
-        texts = np.full(self.model.n_rules + 1, text.else_text(self.model), dtype=object)
-        for number in set(np.flatnonzero(np.bincount(self._votes.numbers)).tolist()) - {ELSE}:
-            texts[number] = text.rule_text(self.model, self.model.rules[number - 1])
-        return texts
+    def _votes_of(self, start: int, stop: int) -> Votes:
+        return Votes(*(part[self._starts[start] : self._starts[stop]] for part in self._votes))
+
+    def _stories(self, start: int, stop: int) -> Iterator[Story]:
+        labels, outputs = self._index[start:stop], self._outputs[:, start:stop]
+        votes = self._votes_of(start, stop)
+        return self._narrator.stories(start, labels, outputs, votes, self._readings, self._notes)
+
+    def _rows(self, start: int, stop: int) -> Iterator[RowExplanation]:
+        votes, readings = self._votes_of(start, stop), self._readings
+        numbers = (part.tolist() for part in (votes.numbers, votes.strengths, votes.shares))
+        contributions = map(tuple, votes.contributions.tolist())
+        fired = list(
+            map(FiredRule, *numbers, contributions, self._narrator.rule_texts(votes.numbers))
+        )
+        for row, story in enumerate(self._stories(start, stop), start):
+            first, end = self._starts[row : row + 2] - self._starts[start]
+            yield RowExplanation(
+                self.model,
+                self._index[row],
+                {c.name: readings.value(line, row) for line, c in enumerate(readings.columns)},
+                tuple(self._outputs[:, row].tolist()),
+                tuple(fired[first:end]),
+                tuple(self._notes.get(row, ())),
+                story,
+            )
 
     def __str__(self) -> str:
-        return "\n\n".join(map(str, self))
+        parts = _parts(self.model, len(self))
+        return "\n\n".join(str(story) for part in parts for story in self._stories(*part))
 
     def __repr__(self) -> str:
         hidden = len(self) - _ROWS_IN_REPR
@@ -199,78 +167,13 @@ def explain(model: FuzzyModel, X: Any) -> Explanation:
     return Explanation(model, X)
 
 
-def firing_in_blocks(model: FuzzyModel, rows: Rows) -> Iterator[tuple[int, np.ndarray]]:
-    """Each block's first row and its firing matrix, so that memory stays small."""
-    size = max(1, _CELLS_AT_ONCE // max(1, model.n_rules))
-    for start in range(0, max(1, rows.n_rows), size):
-        offsets, n_rows = rows.offsets + start * rows.step, min(size, rows.n_rows - start)
-        yield start, model.packed.firing(Rows(rows.flat, offsets, rows.step, n_rows))
+def explain_in_parts(model: FuzzyModel, X: pd.DataFrame) -> Iterator[Explanation]:
+    """The explanations of a few rows at a time, so that memory does not grow with the rows."""
+    narrator = Narrator(model)
+    for start, stop in _parts(model, len(X)):
+        yield Explanation(model, X.iloc[start:stop], narrator)
 
 
-def _all_votes(model: FuzzyModel, rows: Rows, covered: np.ndarray) -> _Votes:
-    blocks = []
-    for start, firing in firing_in_blocks(model, rows):
-        votes = _votes(model, firing, covered[start : start + len(firing)])
-        blocks.append(votes._replace(rows=votes.rows + start))
-    return _Votes(*map(np.concatenate, zip(*blocks, strict=True)))
-
-
-def _votes(model: FuzzyModel, firing: np.ndarray, covered: np.ndarray) -> _Votes:
-    packed = model.packed
-    rules, rows = np.nonzero((firing.T > 0) & covered)
-    with_else = np.flatnonzero(~covered | (model.else_weight > 0))
-    strengths = np.concatenate([firing[rows, rules], np.ones(len(with_else))])
-    numbers = np.concatenate([rules + 1, np.full(len(with_else), ELSE)])
-    rows = np.concatenate([rows, with_else])
-    consequents = np.vstack([packed.default, packed.consequents])[numbers]
-    pulls = strengths * np.append(model.else_weight or 1.0, packed.weights)[numbers]
-    if packed.winner:
-        votes = _strongest_only(rows, pulls[:, None] * consequents)
-        pulls = votes.sum(axis=1)
-        consequents = votes / np.where(pulls > 0, pulls, 1.0)[:, None]
-    shares = pulls / np.bincount(rows, pulls, len(firing))[rows]
-    order = np.lexsort((-strengths, -shares, rows))
-    parts = rows, numbers, strengths, shares, shares[:, None] * consequents
-    return _Votes(*(part[order] for part in parts))
-
-
-def _strongest_only(rows: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Lines x classes, with each row's largest vote for a class kept, and the others zero."""
-    kept = np.zeros_like(votes)
-    strongest = pd.DataFrame(votes).groupby(rows).idxmax().to_numpy(dtype=np.int64)
-    classes = np.arange(votes.shape[1])
-    kept[strongest, classes] = votes[strongest, classes]
-    return kept
-
-
-def _notes(model: FuzzyModel, X: Any, covered: np.ndarray) -> dict[int, list[str]]:
-    notes = defaultdict(list)
-    frame = None if isinstance(X, Dataset) else matched_frame(model.schema, X, model.variables)
-    for name in model.variables:
-        column = model.schema[name]
-        if frame is None:
-            values = X.values[model.schema.index[name]]
-        else:
-            values = encode_column(column, frame[name])
-        unusual = np.flatnonzero(~((column.low <= values) & (values <= column.high)))
-        given = values[unusual] if frame is None else frame[name].iloc[unusual]
-        for row, cell in zip(unusual.tolist(), given, strict=True):
-            notes[row].append(f"{text.name_text(name)} {_remark(column, values[row], cell)}.")
-    for row in np.flatnonzero(~covered).tolist():
-        notes[row].append("No rule fires, so ELSE decides.")
-    return dict(notes)
-
-
-def _remark(column: Column, value: float, cell: object) -> str:
-    if np.isnan(value):
-        if column.categories:
-            return (
-                f"is missing, and counts as {text.word_text(column.categories[int(column.fill)])}"
-            )
-        return f"is missing, and counts as {text.number_text(column.fill, column.span)}"
-    if column.categories and value == UNSEEN:
-        return f"is {text.word_text(cell)}, a new category that matches no condition"
-    side, end = ("below", column.low) if value < column.low else ("above", column.high)
-    detail = min(column.span, 10 * abs(value - end))
-    shown, limit = text.number_text(value, detail), text.number_text(end, detail)
-    return f"is {shown}, {side} the model's range, and counts as {limit}"
+def _parts(model: FuzzyModel, n_rows: int) -> Iterator[tuple[int, int]]:
+    size = int(np.clip(_CELLS_A_PART // (1 + model.n_rules + model.n_variables), *_ROWS_A_PART))
+    return ((start, min(start + size, n_rows)) for start in range(0, n_rows, size))

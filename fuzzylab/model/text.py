@@ -48,9 +48,10 @@ def number_text(value: float, detail: float = 0.0) -> str:
     digits = _DIGITS
     if value and detail > 0:
         digits = min(17, max(digits, ceil(log10(abs(value)) - log10(detail)) + 2))
-    if 1e-4 <= abs(value) < 1e15:
+    short = f"{value + 0.0:.{digits}g}"
+    if (digits > 15 or "e" in short) and 1e-4 <= abs(value) < 1e15:
         return np.format_float_positional(value, digits, fractional=False, trim="-")
-    return f"{value + 0.0:.{digits}g}"
+    return short
 
 
 def percent_text(share: float) -> str:

@@ -14,6 +14,7 @@ from fuzzylab.errors import check_choice
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.rules import Trapezoid
 from fuzzylab.plots.axes import new_axes, shortened
+from fuzzylab.plots.fonts import legible
 
 _BINS = 30
 _MOST_NAMED = 10
@@ -51,7 +52,7 @@ def plot_partition(
     cut = f" ({len(outlines)} of {len(own):,} sets)" if len(outlines) < len(own) else ""
     ax.set(xlim=(low, high), ylim=(0, 1.3), yticks=[0, 0.5, 1], ylabel="membership")
     ax.set_xlabel(shortened(column) + cut)
-    return ax
+    return legible(ax)
 
 
 def _values(model: FuzzyModel, column: str, X: Any) -> np.ndarray:

@@ -9,6 +9,7 @@ from fuzzylab.data.dataset import Dataset
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.scoring import confusion
 from fuzzylab.plots.axes import at_most, name_ticks, new_axes, output_position, shortened
+from fuzzylab.plots.fonts import legible
 
 _MOST_POINTS = 2_000
 _MOST_CLASSES_COUNTED = 15
@@ -42,7 +43,7 @@ def plot_predictions(
     ax.set(xlabel=f"actual {name}", ylabel=f"predicted {name}")
     if sample is not data:
         ax.set_title(f"{sample.n_rows:,} of {data.n_rows:,} rows", fontsize="small")
-    return ax
+    return legible(ax)
 
 
 def _confusion_matrix(model: FuzzyModel, data: Dataset, ax: Axes) -> Axes:
@@ -62,4 +63,4 @@ def _confusion_matrix(model: FuzzyModel, data: Dataset, ax: Axes) -> Axes:
         name_ticks(axis, model.schema.classes)
     name = shortened(model.schema.outputs[0].name, 28)
     ax.set(xlabel=f"predicted {name}", ylabel=f"actual {name}")
-    return ax
+    return legible(ax)

@@ -15,6 +15,7 @@ from fuzzylab.errors import SettingError, check_choice, check_number
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.importance import importance
 from fuzzylab.plots.axes import at_most, name_ticks, new_axes, output_position, shortened
+from fuzzylab.plots.fonts import legible
 
 _CURVE_STEPS, _SURFACE_STEPS = 100, 40
 _FEWEST_ROWS, _MOST_ROWS = 10, 300
@@ -52,8 +53,8 @@ def plot_response(
     if len(names) == 2:
         _label(ax.yaxis, inputs[1])
         mesh = ax.pcolormesh(*steps, response[position].T, shading="nearest", rasterized=True)
-        ax.figure.colorbar(mesh, ax=ax, label=_output_name(model, position))
-        return ax
+        legible(ax.figure.colorbar(mesh, ax=ax, label=_output_name(model, position)).ax)
+        return legible(ax)
     style: dict[str, Any] = {"ls": "", "marker": "o"} if inputs[0].categories else {}
     if classes and output is None:
         most_moved = np.argsort(-np.ptp(response, axis=1), kind="stable")[:_MOST_CURVES]
@@ -63,7 +64,7 @@ def plot_response(
     else:
         ax.plot(steps[0], response[position], **style)
         ax.set_ylabel(_output_name(model, position))
-    return ax
+    return legible(ax)
 
 
 def plot_importance(
@@ -79,7 +80,7 @@ def plot_importance(
     ax.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
     ax.set(xlabel="importance", xlim=(0, None))
-    return ax
+    return legible(ax)
 
 
 def _legend_on_top(ax: Axes, lines: list[Any], words: list[str]) -> None:

@@ -7,11 +7,13 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
+from fuzzylab.displays import number_columns
 from fuzzylab.errors import check_number
 from fuzzylab.model import text
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
 from fuzzylab.plots.axes import new_axes, shortened
+from fuzzylab.plots.fonts import legible
 
 _LEVELS = colormaps["RdYlBu_r"]
 _MOST_COLUMNS = 40
@@ -33,9 +35,12 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
     most_used = dict(uses.most_common(_MOST_COLUMNS))
     inputs = [name for name in model.variables if name in most_used]
     headings = [*inputs, *(output.name for output in model.schema.outputs)]
-    weighted = bool(model.else_weight) or any(rule.weight != 1 for rule in rules[:-1])
-    headings += ["weight"] * weighted
-    lines = [_cells(model, rule, inputs, weighted) for rule in rules]
+    numbers = number_columns(model, rules)
+    headings += numbers
+    lines = [
+        _cells(model, rule, inputs) + [(cells[row], _WHITE) for cells in numbers.values()]
+        for row, rule in enumerate(rules)
+    ]
 
     width, height = 1 + _COLUMN_WIDTH * len(headings), 1.6 + _LINE_HEIGHT * len(lines)
     ax = ax or new_axes(figsize=(min(width, 20), min(height, 30)))
@@ -57,7 +62,7 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
     cuts = {"rules": (len(rules) - 1, model.n_rules), "inputs": (len(inputs), len(uses))}
     notes = [f"{n} of {total:,} {what}" for what, (n, total) in cuts.items() if n < total]
     ax.set_xlabel(", ".join(notes))
-    return ax
+    return legible(ax)
 
 
 def _label(ax: Axes, headings: list[str], n_lines: int, letters: int) -> None:
@@ -76,9 +81,7 @@ def _label(ax: Axes, headings: list[str], n_lines: int, letters: int) -> None:
     ax.tick_params(length=0)
 
 
-def _cells(
-    model: FuzzyModel, rule: Rule, inputs: list[str], weighted: bool
-) -> list[tuple[str, Any]]:
+def _cells(model: FuzzyModel, rule: Rule, inputs: list[str]) -> list[tuple[str, Any]]:
     """The words and the colour of each cell of a rule."""
     asked = {c.column: _condition_cell(model, c) for c in rule.conditions}
     cells = [asked.get(name, ("", _WHITE)) for name in inputs]
@@ -90,7 +93,7 @@ def _cells(
         outcomes = model.schema.outputs, text.outcome_texts(model, rule), rule.consequent
         for output, words, value in zip(*outcomes, strict=True):
             cells.append((words, _colour((value - output.low) / (output.span or np.inf))))
-    return cells + [(text.number_text(rule.weight) if rule.weight else "", _WHITE)] * weighted
+    return cells
 
 
 def _condition_cell(model: FuzzyModel, condition: Condition) -> tuple[str, Any]:

@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 
 from fuzzylab.cli import main
+from fuzzylab.model import explanation
 from tests.handmade import ODD, random_model, random_rows
 
 
 @pytest.fixture
 def model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(explanation, "_ROWS_A_PART", (2, 2))
     model = random_model("runs")
     model.save("model.json")
     random_rows(model, 9).to_csv("rows.csv", index=False)

@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics
 
 import fuzzylab as fl
-from fuzzylab.model import explanation
+from fuzzylab.model import explanation, text, votes
 from tests import plain
 from tests.handmade import KINDS, random_model, random_rows, random_targets
 
@@ -20,7 +20,7 @@ FAN = fl.parse_model(
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_contributions_add_up_to_the_prediction(kind, monkeypatch):
-    monkeypatch.setattr(explanation, "_CELLS_AT_ONCE", 200)
+    monkeypatch.setattr(votes, "_CELLS_AT_ONCE", 200)
     model = random_model(kind)
     X = random_rows(model, 100, beyond=0.2)
     X.iloc[::7, 0] = np.nan
@@ -37,10 +37,11 @@ def test_contributions_add_up_to_the_prediction(kind, monkeypatch):
 def test_a_row_reads_as_its_rules():
     assert str(FAN.explain(pd.DataFrame({"heat": [15], "room": ["lab"]}, index=["noon"]))) == (
         "Row noon: speed is 57.5\n"
-        "  share  adds  rule\n"
-        "    75%    60  2. IF heat is hot AND room is one of {hall, lab} THEN speed is 80 "
+        "  Given heat = 15; room = lab.\n"
+        "  match  share   adds  rule\n"
+        "    50%    75%  60.00  2. IF heat is hot AND room is one of {hall, lab} THEN speed is 80 "
         "WITH weight 3\n"
-        "    25%  -2.5  1. IF heat is cold THEN speed is -10"
+        "    50%    25%  -2.50  1. IF heat is cold THEN speed is -10"
     )
 
 
@@ -56,6 +57,38 @@ def test_gaps_ranges_new_categories_and_else_are_noted():
             "No rule fires, so ELSE decides.",
         ),
     ]
+
+
+def test_a_row_keeps_the_values_that_it_was_given():
+    X = pd.DataFrame({"heat": [5.0, None, 50.0], "room": ["lab", "hall", "attic"]})
+    explained = FAN.explain(X)
+    X.loc[0, "heat"] = 30.0
+    assert explained[1].inputs == {"heat": None, "room": "hall"}
+    assert [row.story.given for row in explained[:2]] == [
+        "Given heat = 5.",
+        "Given heat = missing; room = hall.",
+    ]
+    assert explained[2].inputs["room"] == "attic"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rows_read_the_same_alone_as_in_bulk(kind, monkeypatch):
+    monkeypatch.setattr(explanation, "_ROWS_A_PART", (7, 7))
+    model = random_model(kind)
+    X = random_rows(model, 20, beyond=0.2)
+    alone = [model.explain(X.iloc[[row]])[0] for row in range(len(X))]
+    assert [row.rules for row in model.explain(X)] == [row.rules for row in alone]
+    assert str(model.explain(X)) == "\n\n".join(map(str, alone))
+    for row in alone:
+        shares = [text.percent_text(rule.share) for rule in row.rules if rule.share]
+        assert row.table()["share"].tolist() == shares
+
+
+def test_reach_counts_rows_and_say_averages_shares():
+    X = pd.DataFrame({"heat": [5, 15, 30, 30], "room": ["lab", "lab", "lab", "attic"]})
+    reach, say = votes.reach_and_say(FAN, FAN.rows(X))
+    assert reach.tolist() == [1 / 4, 2 / 4, 2 / 4]
+    assert say.tolist() == [1 / 4, 1.25 / 4, 1.75 / 4]
 
 
 def test_only_the_strongest_rule_of_a_class_has_a_share():

@@ -59,6 +59,14 @@ def test_every_plot_draws_into_the_axes_given_and_keeps_names_as_text(kind):
     assert expected <= drawn_texts(figure)
 
 
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_sign_that_the_usual_font_lacks_is_taken_from_another():
+    model = random_model("runs", names=("\N{SCRIPT SMALL G}", "b", "c", "d"))  # matplotlib has STIX
+    fl.plots.plot_rules(model).figure.canvas.draw()
+    with pytest.raises(UserWarning, match="Glyph"):
+        pyplot.figure().suptitle(model.variables[0]).figure.canvas.draw()
+
+
 def test_the_labels_drawn_are_the_models():
     model = random_model("mamdani")
     values = np.linspace(-3, 5, 50)

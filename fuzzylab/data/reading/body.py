@@ -35,7 +35,7 @@ def read_cells(layout: Layout, options: Options, as_text: Collection[int]) -> li
     plain = {n for n in candidates if all(map(PLAIN_NUMBER[mark].fullmatch, seen[n]))}
     whole = {position for position in plain if all(map(str.isdecimal, seen[position]))}
 
-    found = survey(layout.source.codes, layout.separator, count_padded=bool(whole))
+    found = survey(layout.source, layout.separator, count_padded=bool(whole))
     if found.padded:  # a few whole numbers may be followed by a code such as 01
         plain -= {position for position in whole if len(seen[position]) <= _MOST_LEVELS}
     texts = {n: text_type(cells) for n, cells in enumerate(seen) if n not in plain}
@@ -53,7 +53,7 @@ def read_cells(layout: Layout, options: Options, as_text: Collection[int]) -> li
 def _trusted_kinds(layout: Layout) -> str:
     """The kinds of number that pandas may read. Under an unknown mark, 1.234 may be whole."""
     is_mark_open = not layout.decimal and layout.separator not in ", "
-    return "i" if is_mark_open and ord(".") in layout.source.codes else "if"
+    return "i" if is_mark_open and layout.source.holds(".", layout.first_line) else "if"
 
 
 def _parse_if_regular(layout: Layout, parser: Parser, found: Survey) -> list[np.ndarray] | None:

@@ -56,8 +56,7 @@ def declared_layout(source: Source) -> Layout:
     if roles["@input"]:
         used = {*map(layout.position, roles["@input"]), *(layout.targets or [len(kinds) - 1])}
         layout.unused = set(layout.declared) - used
-    body = source.content.split(b"\n", layout.first_line - 1)[-1]
-    layout.is_csv = not any(sign in body for sign in b"'\"%{\t")
+    layout.is_csv = not source.holds("'\"%{\t", layout.first_line)
     return layout
 
 

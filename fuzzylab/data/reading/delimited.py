@@ -13,7 +13,7 @@ from fuzzylab.data.reading.source import Source
 from fuzzylab.data.spelling import (
     clean,
     decimal_marks,
-    folded,
+    folded_name,
     is_date,
     is_gap_among_numbers,
     number,
@@ -162,9 +162,9 @@ class _Head:
         return [n for n in positions if self.lines[last] - self.lines[n] == last - n]
 
     def _row_naming(self, expected: Collection[str]) -> int | None:
-        wanted = {folded(name) for name in expected}
+        wanted = {folded_name(name) for name in expected}
         for position, row in enumerate(self.rows if wanted else ()):
-            if 2 * len(wanted.intersection(map(folded, row))) > len(wanted):
+            if 2 * len(wanted.intersection(map(folded_name, row))) > len(wanted):
                 are_numbers = all(map(_is_value, wanted))  # which a row of data may hold too
                 return None if are_numbers and (position or not wanted <= set(row)) else position
         return None

@@ -53,7 +53,6 @@ def read_labelled(path: str | os.PathLike[str], schema: Schema, **options: Any) 
     targets = reader.frame(schema.outputs, reader.cells)
     cells = rows_with_target(reader.layout, reader.cells, dict(targets.items()))
     X, y = reader.inputs(cells), targets.iloc[cells[0].rows].reset_index(drop=True)
-    refuse_totals(cells, (values for frame in (X, y) for _, values in frame.items()))
     announce(reader.layout)
     skipped = len(targets) - len(y)
     return Table(X, y.iloc[:, 0] if y.shape[1] == 1 else y, skipped, reader.layout.notices)
@@ -68,7 +67,7 @@ class _Reader:
         wanted: tuple[Column, ...],
         needed: Collection[str],
     ) -> None:
-        self.schema, self.options = schema, options
+        self.schema, self.options, self.needed = schema, options, needed
         self.layout = layout = open_layout(path, options, needed)
         if not layout.has_header:
             layout.names = _names_by_order(layout, schema)
@@ -88,7 +87,13 @@ class _Reader:
 
     def inputs(self, cells: list[Cells]) -> pd.DataFrame:
         present = [column for column in self.schema.inputs if column.name in self.positions]
-        return self.frame(present, cells).reindex(columns=self.schema.names)
+        refuse_totals(cells)
+        inputs = self.frame(present, cells)
+        refuse_totals(cells, inputs)
+        for name in self.needed:
+            if name in inputs and pd.isna(inputs[name].iloc[0]) and inputs[name].isna().all():
+                cells[self.positions[name]].notice("has no values, so the model fills it in.")
+        return inputs.reindex(columns=self.schema.names)
 
     def frame(self, columns: Iterable[Column], cells: list[Cells]) -> pd.DataFrame:
         values = {c.name: self._values(c, cells[self.positions[c.name]]) for c in columns}

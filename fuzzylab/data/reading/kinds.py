@@ -14,11 +14,13 @@ from fuzzylab.data.reading.options import Options
 from fuzzylab.limits import MAX_CATEGORIES
 
 _INDEX_NAME = re.compile(
-    r"(?i:unnamed: \d+|index|idx|row(?:[ _.]?(?:id|names?|number))?|#|no\.|id)"
+    r"(?i:unnamed: \d+|index|idx|row(?:[ _.]?(?:id|names?|number))?|#|no\.|nr\.?|id)|No"
 )
 _ID_NAME = re.compile(r".*(?:[ _.-](?i:id)|[a-z]I[dD])|(?i:id)[ _.-].*")
 _DATE_NAME = re.compile(r"(?:.*[ _.-])?(?i:date|datum|fecha|timestamp)(?:[ _.-].*)?|.*[a-z]Date")
 _DATE_NUMBERS = ((20_000, 80_000), (19_000_101, 21_001_231))  # a spreadsheet's days; yyyymmdd
+_RECENT_DATE_NUMBERS = ((32_874, 51_136), (19_900_101, 20_400_101))  # both from 1990 to 2040
+_FEWEST_DATE_NUMBERS = 10
 
 
 def kind_of(cells: Cells, options: Options) -> Kind:
@@ -51,15 +53,23 @@ def kind_of_numbers(cells: Cells, values: np.ndarray) -> Kind:
     """Numbers are a measurement, unless both the column's name and its values say otherwise."""
     if np.isnan(values[:1]).all() and np.isnan(values).all():
         return Kind.EMPTY
-    if _DATE_NAME.fullmatch(cells.name):
-        low, high = np.nanmin(values), np.nanmax(values)
-        if any(first <= low and high <= last for first, last in _DATE_NUMBERS):
-            return Kind.DATES
+    if _DATE_NAME.fullmatch(cells.name) and _lie_in_one(values, _DATE_NUMBERS):
+        return Kind.DATES
     if _is_named_as_index(cells) and len(values) > 1 and (values == np.rint(values)).all():
         is_unnamed_index = cells.position == 0 and 0 in cells.layout.unnamed
         if is_unnamed_index or (np.diff(values) > 0).all() or pd.Index(values).is_unique:
             return Kind.IDENTIFIERS
+    if len(values) >= _FEWEST_DATE_NUMBERS and _lie_in_one(values, _RECENT_DATE_NUMBERS):
+        cells.notice("may hold dates, but is read as numbers. --drop leaves it out.")
     return Kind.NUMBERS
+
+
+def _lie_in_one(values: np.ndarray, ranges: tuple[tuple[int, int], ...]) -> bool:
+    """Gaps aside. The first rows settle it for nearly every column."""
+    return any(
+        not any(((part < low) | (part > high)).any() for part in (values[:100], values))
+        for low, high in ranges
+    )
 
 
 def _is_named_as_index(cells: Cells) -> bool:

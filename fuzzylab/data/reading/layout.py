@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from fuzzylab.data.reading.source import Source
-from fuzzylab.data.spelling import clean, folded, quoted
+from fuzzylab.data.spelling import clean, folded_name, quoted
 from fuzzylab.errors import DataError, choices
 from fuzzylab.limits import MAX_COLUMNS
 
@@ -65,14 +65,14 @@ class Layout:
     def matching(self, name: str) -> list[int]:
         """Where a name is: as it is written, or else in another case or spacing."""
         exact, alike = self._positions
-        return exact.get(name) or alike.get(folded(name), [])
+        return exact.get(name) or alike.get(folded_name(name), [])
 
     @cached_property
     def _positions(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
         exact, alike = defaultdict(list), defaultdict(list)
         for position, name in enumerate(self.names):
             exact[name].append(position)
-            alike[folded(name)].append(position)
+            alike[folded_name(name)].append(position)
         return exact, alike
 
 

@@ -7,15 +7,15 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from fuzzylab.data.reading.options import Options
 from fuzzylab.errors import DataError, choices
 
+_BLOCK_BYTES = 1 << 19  # stays in the cache while it is compared several times
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _LARGE_BYTES = 2_000_000
 _ADVICE = "Save it as UTF-8 text, or name its --encoding, such as cp1252 or utf-16."
@@ -51,13 +51,27 @@ class Source:
     def for_pandas(self) -> Path | bytes:
         return self.path if self.is_on_disk else self.content
 
-    @cached_property
-    def codes(self) -> np.ndarray:
-        """The bytes that pandas gets."""
-        if not self.is_on_disk:
-            return np.frombuffer(self.content, np.uint8)
+    @property
+    def block_starts(self) -> range:
         with self.reading():
-            return np.asarray(np.memmap(self.path, np.uint8, "r"))
+            size = self.path.stat().st_size if self.is_on_disk else len(self.content)
+        return range(0, size, _BLOCK_BYTES)
+
+    def block(self, start: int, extra: int = 0) -> bytes:
+        """A block of the bytes that pandas gets, and `extra` bytes of the next."""
+        if not self.is_on_disk:
+            return self.content[start : start + _BLOCK_BYTES + extra]
+        with self.reading(), self.path.open("rb") as file:
+            file.seek(start)
+            return file.read(_BLOCK_BYTES + extra)
+
+    def holds(self, signs: str, first_line: int) -> bool:
+        """Whether any of these ASCII signs occurs from that line on."""
+        above = "".join(islice(self.lines(), first_line - 1))
+        allowed, codes = sum(map(above.count, signs)), signs.encode()
+        blocks = map(self.block, self.block_starts)
+        counts = (block.count(code) for block in blocks for code in codes if code in block)
+        return any(total > allowed for total in accumulate(counts))
 
     def lines(self, first: int = 1) -> Iterator[str]:
         """The lines from number `first` on."""

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-_BLOCK_BYTES = 1 << 19  # stays in the cache while it is compared several times
+from fuzzylab.data.reading.source import Source
+
 _MOST_THREADS = 4
 _LF, _CR, _SPACE, _QUOTE, _ZERO = b'\n\r "0'
 
@@ -22,9 +23,11 @@ def count(mask: np.ndarray) -> int:
     return int(np.count_nonzero(mask))
 
 
-def survey(content: np.ndarray, separator: str, *, count_padded: bool) -> Survey:
+def survey(source: Source, separator: str, *, count_padded: bool) -> Survey:
+    starts = source.block_starts
+
     def block(start: int) -> tuple[int, int, int, int]:
-        ahead = content[start : start + _BLOCK_BYTES + 2]
+        ahead = np.frombuffer(source.block(start, extra=2), np.uint8)
         is_separator = ahead == ord(separator)
         oddities = int(ahead.min() == 0)
         padded = spaced = 0
@@ -33,13 +36,12 @@ def survey(content: np.ndarray, separator: str, *, count_padded: bool) -> Survey
         if (is_quote := ahead[1:] == _QUOTE).any():
             spaced = count(is_quote & (ahead[:-1] == _SPACE))
         if count_padded:
-            starts = is_separator[:-2] | (ahead[:-2] <= _QUOTE)  # or a space, tab or line end
-            starts &= ahead[1:-1] == _ZERO
-            starts &= ahead[2:] - np.uint8(_ZERO) <= 9
-            padded = count(starts)
-        return count(is_separator[:_BLOCK_BYTES]), oddities, padded, spaced
+            firsts = is_separator[:-2] | (ahead[:-2] <= _QUOTE)  # or a space, tab or line end
+            firsts &= ahead[1:-1] == _ZERO
+            firsts &= ahead[2:] - np.uint8(_ZERO) <= 9
+            padded = count(firsts)
+        return count(is_separator[: starts.step]), oddities, padded, spaced
 
-    starts = range(0, len(content), _BLOCK_BYTES)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
         each = pool.map if len(starts) > _MOST_THREADS else map
         return Survey(*map(sum, zip(*each(block, starts), strict=True)))

@@ -54,6 +54,7 @@ def _summary(values: pd.Series) -> str:
         text = f"{len(names)} {'category' if len(names) == 1 else 'categories'}"
         text += f" ({', '.join(shown)})"
     else:
-        text = f"numbers from {values.min():.7g} to {values.max():.7g}"
+        form = "d" if values.dtype.kind == "i" else ".7g"
+        text = f"numbers from {values.min():{form}} to {values.max():{form}}"
     gaps = int(values.isna().sum())
     return f"{text}, {gaps} missing" if gaps else text

@@ -95,13 +95,14 @@ class _Reader:
 
         y = {layout.names[n]: self._target(every_row[n]) for n in targets}
         cells = rows_with_target(layout, every_row, y)
+        refuse_totals(cells)
         rows = cells[0].rows
         if len(rows) < len(every_row[0].rows):
             y = {name: values[rows] for name, values in y.items()}
         X, left_out = self._inputs(column for column in cells if column.position not in targets)
 
         inputs, outputs = _frame(X, len(rows)), _frame(y, len(rows))
-        refuse_totals(cells, (values for frame in (inputs, outputs) for _, values in frame.items()))
+        refuse_totals(cells, inputs, outputs)
         is_one = len(targets) == 1 and (target is None or listed(target)[0] is target)
         skipped = len(every_row[0].rows) - len(rows)
         return Table(

@@ -25,6 +25,7 @@ def values(series):
         ("1'234", 1234),
         ("12,34,567", 1234567),
         ("−3", -3),
+        ("٣٫٥", 3.5),
         ("(3.5)", -3.5),
         ("3-", -3),
         ("１２．５", 12.5),
@@ -122,6 +123,11 @@ def test_boolean_inputs_are_named_as_in_python(read):
 @pytest.mark.parametrize(
     "date",
     [
+        "4-Mar",
+        "Mar 4",
+        "2024-W09",
+        "2024Q1",
+        "20240304T120000",
         "2024-01-31",
         "31/01/2024",
         "1/31/24",
@@ -239,3 +245,10 @@ def test_samples_have_original_units_and_class_names():
     assert load_sample("wine").X.shape == (178, 13)
     table = load_sample("iris", "petal width (cm)", drop="sepal width (cm)")
     assert list(table.X) == ["sepal length (cm)", "petal length (cm)", "species"]
+
+
+@pytest.mark.parametrize(("first", "notices"), [(45300, 1), (20240301, 1), (25000, 0)])
+def test_numbers_that_may_be_dates_are_kept_and_noticed(read, first, notices):
+    table = read(column(*range(first, first + 12), name="sold"))
+    assert table.columns["sold"] == f"numbers from {first} to {first + 11}"
+    assert sum("may hold dates" in notice for notice in table.notices) == notices

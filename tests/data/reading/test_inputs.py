@@ -51,6 +51,17 @@ def test_an_unseen_category_stays_and_is_noticed(write):
     assert inputs.code.tolist() == ["green", "red"]
 
 
+@pytest.mark.parametrize("name", ["Bill Length", "billLength", "BILL_LENGTH"])
+def test_a_name_is_found_however_its_words_are_joined(write, name):
+    schema = Schema(("bill_length",), (Column("bill_length", 0, 9, 1),), SCHEMA.outputs)
+    assert read_inputs(write(f"a,{name}\n1,2\n"), schema).bill_length.tolist() == [2]
+
+
+def test_an_input_without_values_is_noticed(write):
+    with pytest.warns(Notice, match="'size' has no values"):
+        read_inputs(write("size,code\n,01\n,10\n"), SCHEMA)
+
+
 def test_an_input_that_is_not_needed_may_be_absent(write):
     inputs = read_inputs(write("size\n1\n2\n"), SCHEMA, needed=["size"])
     assert inputs.fillna(-1).to_dict("list") == {"size": [1, 2], "code": [-1, -1]}
@@ -63,6 +74,7 @@ def test_an_input_that_is_not_needed_may_be_absent(write):
         ("size,code\n1,01\n\ninf,01\n", "line 4, column 'size': the value is infinite"),
         ("sise,code\n1,01\n", "no column 'size'. Did you mean 'sise'"),
         ("size,code,size\n1,01,2\n", "2 columns called 'size'"),
+        ("size,code\n1,01\n2,01\n3,01\n4,01\n10,Total\n", "line 6: this row holds the totals"),
         ("1,01,3,4\n", "no header, and 4 columns"),
         ("700,1,red\n300,2,red\n", "another order"),
     ],

@@ -187,9 +187,17 @@ def test_lines_can_be_skipped(read, refusal):
     assert_is_clean_table(read(text, skip_lines=[2, -1]))
 
 
-@pytest.mark.parametrize("row", ["6.75,Total,2085", "6.75,,2085", ",Total,2085"])
+@pytest.mark.parametrize(
+    "row", ["6.75,Total,2085", "6.75,,2085", ",Total,2085", "Total,,2085", '6.75,,"2,085"']
+)
 def test_a_row_of_totals_is_not_an_example(refusal, row):
     assert "line 6: this row holds the totals" in refusal(CLEAN + row)
+
+
+def test_a_row_of_averages_is_not_an_example_unless_its_label_is_a_category(read, refusal):
+    text = "grade,y\ngood,9\npoor,1\ngood,8\npoor,2\naverage,5\n"
+    assert "line 6: this row holds the averages" in refusal(text)
+    assert len(read(text + "average,5").y) == 6
 
 
 def test_notices_are_warnings_too(write):
