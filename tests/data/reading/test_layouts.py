@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 import fuzzylab as fl
-from fuzzylab.data.reading import parsing, survey
+from fuzzylab.data.reading import parsing, source
 from fuzzylab.errors import DataError, Notice, SettingError
 from fuzzylab.limits import MAX_COLUMNS
 
@@ -159,7 +159,7 @@ def test_a_header_of_another_width_is_not_taken_for_a_title(refusal):
 def test_blocks_give_what_one_pass_gives(read, monkeypatch):
     text = CLEAN + BODY * 400 + '7,"dark, red","1,234.5"\n8,"two\nlines",?\n'
     whole = read(text)
-    monkeypatch.setattr(survey, "_BLOCK_BYTES", 61)
+    monkeypatch.setattr(source, "_BLOCK_BYTES", 61)
     assert_frame_equal(read(text).X, whole.X)
     assert (whole.X.colour.iloc[-1], whole.y.iloc[-1], whole.skipped) == ("dark, red", 1234.5, 1)
 
