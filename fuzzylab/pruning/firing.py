@@ -53,8 +53,17 @@ class LazyShares:
 
 def weighted_targets(data: Dataset, origin: Any = 0.0) -> np.ndarray:
     """The y that goes with P: a vector, or a column an output or class."""
-    targets = (data.targets.T - origin) * np.sqrt(data.weights)[:, None]
+    targets = (data.targets.T - origin) / output_units(data) * np.sqrt(data.weights)[:, None]
     return targets[:, 0] if targets.shape[1] == 1 else targets
+
+
+def output_units(data: Dataset) -> np.ndarray:
+    """Several outputs count alike, each in its standard deviations. Other targets stay as is."""
+    if len(data.schema.outputs) == 1:
+        return np.ones(data.schema.n_scores)
+    centred = data.targets - np.average(data.targets, axis=1, weights=data.weights)[:, None]
+    spreads = np.sqrt(np.average(centred**2, axis=1, weights=data.weights))
+    return np.where(np.ptp(data.targets, axis=1) * spreads > 0, spreads, 1.0)
 
 
 def sparse_shares(rules: PackedRules, data: Dataset) -> sparse.csc_array:

@@ -23,7 +23,8 @@ def test_a_measure_gets_normalised_firing_and_a_column_a_class(kind):
     assert_allclose(fl.relevance(model, X, y, spy), shares(model, X).sum(axis=0))
     assert_allclose(seen["P"], shares(model, X))
     assert not seen["P"][~model.covered(X)].any()
-    assert_array_equal(seen["y"], pd.get_dummies(y) if model.schema.classes else y)
+    y = y / y.std(ddof=0) if kind == "two outputs" else y
+    assert_allclose(seen["y"], pd.get_dummies(y).astype(float) if model.schema.classes else y)
     assert seen["model"] is model
 
 
@@ -88,7 +89,8 @@ def test_mistakes_are_named():
 def test_keep_best_keeps_the_top_rules_in_order(kind, name):
     model, X, y = random_case(kind)
     data, measure = model.encode(X, y), fl.registry.get("relevance", name)
-    values = measure(shares(model, X), data.targets.T - model.default)
+    units = data.targets.std(axis=1) if kind == "two outputs" else 1
+    values = measure(shares(model, X), (data.targets.T - model.default) / units)
     assert ranking.keep_best(model, data, measure, 5) == model.subset(sorted(values.argsort()[-5:]))
     assert ranking.keep_best(model, data, measure, 14) is model
 

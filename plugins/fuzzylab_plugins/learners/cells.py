@@ -71,10 +71,11 @@ def _match(
             bits = alive[word]
             while bits:
                 if len(rules):
-                    r, distance = word * 64 + np.int64(trailing_zeros(bits)), 0.0
+                    rule = word * 64 + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
+                    distance = 0.0
                     for v in range(n_variables):
-                        distance = max(distance, abs(positions[i, v] - labels[r, v]))
-                    rules[count], strengths[count] = r, 1 - distance
+                        distance = max(distance, abs(positions[i, v] - labels[rule, v]))
+                    rules[count], strengths[count] = rule, 1 - distance
                 bits &= bits - one
                 count += 1
         starts[i + 1] = count

@@ -42,7 +42,8 @@ def hedged(data: fl.Dataset, grid: Any, *, learner: Any = _LEARNER, seed: int = 
             break
     if plain_error <= mean_error:
         return rules
-    else_weight = _ELSE_WEIGHTS[sum(_hedged_errors(*trial) for trial in trials).argmin()]
+    errors = np.sum([_hedged_errors(*trial) for trial in trials], axis=0)
+    else_weight = _ELSE_WEIGHTS[errors.argmin()]
     model = fl.Candidate(rules, data).model
     weights = borne_out(model.packed, data).tolist()
     weighted = [rule._replace(weight=w) for rule, w in zip(model.rules, weights, strict=True)]
@@ -60,7 +61,7 @@ def borne_out(rules: PackedRules, data: fl.Dataset) -> np.ndarray:
     return shares.clip(_LEAST_WEIGHT, 1)
 
 
-def _hedged_errors(rules: PackedRules, learnt_from: fl.Dataset, held_out: fl.Dataset) -> Any:
+def _hedged_errors(rules: PackedRules, learnt_from: fl.Dataset, held_out: fl.Dataset) -> np.ndarray:
     weighted = rules._replace(weights=borne_out(rules, learnt_from))
     blends = (weighted._replace(else_weight=weight) for weight in _ELSE_WEIGHTS)
     return np.array([_error(blend.infer(held_out.as_rows)[0], held_out) for blend in blends])

@@ -12,7 +12,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.pruning.firing import UNDERFLOW, rules_per_row, sparse_firing, thinned
+from fuzzylab.pruning.firing import UNDERFLOW, output_units, rules_per_row, sparse_firing, thinned
 from fuzzylab_plugins.rule_selection.pool import Pool
 
 _MOST_FIRINGS = 1e6
@@ -28,7 +28,7 @@ def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
     firing = sparse_firing(pool.packed, data)
     # Unsigned indices spare the kernel a test for negative ones.
     arrays = firing.indptr.astype(np.uint32), firing.indices.astype(np.uint32), firing.data
-    noise = 1e-12 * ((data.targets.T - pool.packed.default) ** 2).sum()
+    noise = 1e-12 * (((data.targets.T - pool.packed.default) / output_units(data)) ** 2).sum()
     helpful = takewhile(lambda step: step[1] > noise, _Stepper(pool, data, arrays).steps(1.0))
     orders = [[rule for rule, _ in islice(helpful, most)]]
     if not data.schema.classes:
@@ -46,12 +46,13 @@ class _Stepper:
     def __init__(self, pool: Pool, data: fl.Dataset, arrays: Array) -> None:
         rules, n_scores = pool.packed, len(pool.packed.default)
         self.n_rules = len(rules.weights)
+        units = output_units(data)
+        votes, default = rules.consequents / units * rules.weights[:, None], rules.default / units
         state = np.zeros((data.n_rows, n_scores + 3))
-        state[:, :n_scores], state[:, -1] = rules.else_weight * rules.default, -1.0
+        state[:, :n_scores], state[:, -1] = rules.else_weight * default, -1.0
         self.arguments = (
-            *arrays, rules.consequents * rules.weights[:, None], rules.weights, rules.default,
-            rules.else_weight, rules.winner, bool(data.schema.classes), data.targets.T.copy(),
-            data.weights, state,
+            *arrays, votes, rules.weights, default, rules.else_weight, rules.winner,
+            bool(data.schema.classes), (data.targets.T / units).copy(), data.weights, state,
         )  # fmt: skip
 
     def toggle(self, rules: np.ndarray, sign: float, apply: bool = False) -> np.ndarray:

@@ -64,10 +64,11 @@ def test_the_kernel_equals_plain_numpy_compiled_or_not(kind, monkeypatch):
 def test_greedy_orders_equal_a_plain_search(kind):
     model, X, y = random_case(kind, n_rules=10)
     data = model.encode(X, y)
+    units = data.targets.var(axis=1, keepdims=True) if kind == "two outputs" else 1
 
     def loss(kept):
         outputs = model.subset(kept).outputs(X)
-        squares = ((outputs - data.targets) ** 2).sum()
+        squares = ((outputs - data.targets) ** 2 / units).sum()
         return (
             (outputs.argmax(0) != data.y).sum() + 0.1 * squares if data.schema.classes else squares
         )
