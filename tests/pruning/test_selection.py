@@ -2,6 +2,7 @@ import pickle
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fuzzylab as fl
@@ -66,6 +67,26 @@ def test_the_seed_alone_decides():
     assert random.getstate() == state
     assert list(first) == list(select(model, X, y, "spea2", random_state=1, n_jobs=2, **options))
     assert list(first) != list(select(model, X, y, "spea2", random_state=2, **options))
+
+
+@pytest.mark.parametrize("method", ["spea2", "forward"])
+def test_the_units_of_one_of_two_outputs_change_nothing(method):
+    _, X, y = random_case("two outputs")
+    kept = []
+    for targets in (y, y * [1, 1024]):
+        model = fl.FuzzyRegressor("wang_mendel").fit(X, targets).model_
+        front = select(model, X, targets, method, measure="ols")
+        kept.append([member.provenance["kept_rules"] for member in front])
+    assert kept[0] == kept[1]
+
+
+@pytest.mark.parametrize("method", ["spea2", "forward", "backward", "subgroups"])
+def test_the_pick_keeps_a_rare_class_that_costs_some_wrong_rows(method):
+    X = pd.DataFrame({"a": np.linspace(0, 1, 200)})
+    y = pd.Series("common", X.index, name="y").mask(X.index.isin(range(182, 200, 3)), "rare")
+    text = "IF a is low THEN y is common\nIF a is high THEN y is rare"
+    model = fl.parse_model(text, X, y, partitions={"a": fl.Partition([0.85, 0.95])})
+    assert "rare" in select(model, X, y, method).best().predict(X)
 
 
 def by_position(P, y):

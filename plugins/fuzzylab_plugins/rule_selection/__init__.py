@@ -56,6 +56,7 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             # Selection fits no consequent, so a rule costs less than in a learner's estimate.
             regression={"objectives": ("mse", "rules"), "size_penalty": 1, "pick_tolerance": 0.02},
             several_outputs={"objectives": ("rse", "rules")},
-            classification={"objectives": ("f_score", "rules")},
+            # With no learner to run again, this is the penalised 1 - F, which minds rare classes.
+            classification={"objectives": ("f_score", "rules"), "estimate": "relearnt_error"},
         )
     }

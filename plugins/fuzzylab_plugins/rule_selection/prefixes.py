@@ -1,7 +1,7 @@
 """Selectors that keep the head of a relevance ranking.
 
 All take a `measure`, `max_rules` and `refit`. `error` is the objective that they report and that
-a `tolerance` applies to: by default `mse`, `rse` for several outputs, or `percent_wrong`.
+a `tolerance` applies to: by default `mse`, `rse` for several outputs, or `f_score`.
 """
 
 from collections.abc import Iterable
@@ -16,12 +16,14 @@ from fuzzylab.errors import SettingError, check_number
 from fuzzylab.evolution.evaluator import score
 from fuzzylab.evolution.front import ESTIMATE
 from fuzzylab.pruning.ranking import by_rank, count_above_gap, measured
+from fuzzylab.pruning.selection import usual_error
 from fuzzylab_plugins.rule_selection.pool import Pool
 
 _MEASURE = fl.Part("relevance", "pqr")
 _ERROR = fl.Part("objective", None)
 _TOLERANCE = 0.05
 _ROUNDING = 1e-12
+_PERFECT = {"f_score": 1.0, "percent_correct": 100.0}  # their error is what they lack of this
 
 
 def gap(
@@ -97,12 +99,13 @@ class _Ranking:
         self.order = by_rank(self.values)
         self.longest = min(model.n_rules, max_rules or model.n_rules)
         self.lengths = range(1, self.longest + 1)
-        self.error = error or fl.registry.get("objective", _default_error(data))
+        self.error = error or fl.registry.get("objective", usual_error(data.schema))
         self.name = name_of(self.error)
         maximised = getattr(getattr(self.error, "func", self.error), "maximize", False)
         self.weight = 1.0 if maximised else -1.0
         whole = self._loss(fl.Candidate(model, data))
-        self.bound = whole + abs(whole) * (tolerance + _ROUNDING)
+        shortfall = abs(whole + _PERFECT.get(self.name, 0.0))
+        self.bound = whole + shortfall * tolerance + abs(whole) * _ROUNDING
 
     def is_within(self, length: int) -> bool:
         return self._loss(self._candidate(length)) <= self.bound
@@ -124,9 +127,3 @@ class _Ranking:
 
     def _loss(self, candidate: fl.Candidate) -> float:
         return -self.weight * score(self.name, self.error, candidate)
-
-
-def _default_error(data: fl.Dataset) -> str:
-    if data.schema.classes:
-        return "percent_wrong"
-    return "mse" if len(data.schema.outputs) == 1 else "rse"
