@@ -11,12 +11,10 @@ from typing import Any
 
 import fuzzylab as fl
 from fuzzylab.cli.output import check_writable, new_folder
-from fuzzylab.cli.settings import add_set_option
+from fuzzylab.cli.settings import add_search_options, class_weight_from, options_from
 from fuzzylab.cli.table_options import add_table_options, training_table
 from fuzzylab.components import DEFAULT_ALGORITHM
 from fuzzylab.files import write_atomically
-
-_SEARCH_OPTIONS = ("max_rules", "evaluations", "time_limit", "n_jobs")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,12 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--algorithm", default=DEFAULT_ALGORITHM, metavar="NAME", help="default: %(default)s")
     add("--task", choices=("regression", "classification"), help="default: by the target")
-    add("--max-rules", type=int, metavar="N", help="the most rules that a model may have")
-    add("--evaluations", type=int, metavar="N", help="how many candidates to try")
+    add_search_options(parser, "max_labels=5 or objectives=mae,rules")
     add("--time-limit", type=float, metavar="SECONDS", help="end the search after this long")
     add("--jobs", type=int, dest="n_jobs", metavar="N", help="threads; -1 for all cores")
-    add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
-    add("--balanced", action="store_true", help="give every class the same total weight")
     add(
         "--holdout",
         type=float,
@@ -37,7 +32,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SHARE",
         help="rows set aside to measure the error; 0 learns from all (default: %(default)s)",
     )
-    add_set_option(parser, "max_labels=5 or objectives=mae,rules")
     add(
         "--out",
         type=Path,
@@ -59,27 +53,24 @@ def run(arguments: Namespace) -> int:
     arguments.task = arguments.task or (tasks[0] if tasks == ("classification",) else None)
     table = training_table(arguments)
     task = arguments.task or (tasks[0] if len(tasks) == 1 else task_of_file(table.y))
-    given = {name: getattr(arguments, name) for name in _SEARCH_OPTIONS}
-    options = dict(arguments.set) | {k: v for k, v in given.items() if v is not None}
+    options = options_from(arguments, "time_limit", "n_jobs")
     resolve(arguments.algorithm, task, options)
-    if arguments.balanced and task != "classification":
-        raise fl.errors.SettingError("--balanced is for classification, and this is regression.")
+    class_weight = class_weight_from(arguments, task)
 
     held_out = held_out_rows(table.y, arguments.holdout, task == "classification", seed)
     training = table.X[~held_out], table.y[~held_out]
     test = (table.X[held_out], table.y[held_out]) if held_out.any() else None
-    class_weight = "balanced" if arguments.balanced else None
     if test and task == "regression":  # a fault in the target is named by its row in the table
         summary.numbers(table.y)
     toolbox = fl.build_toolbox(
         arguments.algorithm, *training, task, None, seed, class_weight, **options
     )
+    print(summary.of_table(table, task), end="\n\n", flush=True)
     with _interruptible() as interrupted:
         front = fl.evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)
     model = front.best()
     model.save(folder / "model.json")
 
-    print(summary.of_table(table, task), end="\n\n")
     print(summary.of_front(front, model, training, test), end="\n\n")
     print(summary.of_model(model, test), end="\n\n")
     print(f"Saved {folder / 'model.json'}: {summary.of_training(len(table.X), held_out.sum())}")

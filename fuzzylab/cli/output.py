@@ -17,14 +17,15 @@ def add_out_option(parser: ArgumentParser, what: str) -> None:
     )
 
 
-def refuse_to_overwrite(arguments: Namespace) -> None:
-    """An output must not replace the model or the data that it is made from."""
-    if not (arguments.out and arguments.out.is_file()):
+def refuse_to_overwrite(arguments: Namespace, out: Path | None = None) -> None:
+    """An output, by default `--out`, must not replace the model or data that it is made from."""
+    out = out or arguments.out
+    if not (out and out.is_file()):
         return
     for name in ("model", "data"):
         source = Path(getattr(arguments, name, None) or "")
         source = source / "model.json" if name == "model" and source.is_dir() else source
-        if source.exists() and source.samefile(arguments.out):
+        if source.exists() and source.samefile(out):
             raise SettingError(
                 f"--out {arguments.out} would replace the {name}; name another file."
             )

@@ -1,12 +1,19 @@
-"""`--set NAME=VALUE`: any part or setting from the command line."""
+"""The options of a search, and `--set NAME=VALUE` for any other part or setting."""
 
 import tomllib
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
+from fuzzylab.errors import SettingError
 
-def add_set_option(parser: ArgumentParser, example: str) -> None:
-    parser.add_argument(
+
+def add_search_options(parser: ArgumentParser, example: str) -> None:
+    add = parser.add_argument
+    add("--max-rules", type=int, metavar="N", help="the most rules that a model may have")
+    add("--evaluations", type=int, metavar="N", help="how many candidates to try")
+    add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    add("--balanced", action="store_true", help="give every class the same total weight")
+    add(
         "--set",
         type=setting,
         action="append",
@@ -14,6 +21,18 @@ def add_set_option(parser: ArgumentParser, example: str) -> None:
         metavar="NAME=VALUE",
         help=f"a part or a setting, such as {example}",
     )
+
+
+def options_from(arguments: Namespace, *own: str) -> dict[str, Any]:
+    """The settings that were given: by `--set`, by the search options, and by the `own` options."""
+    given = {name: getattr(arguments, name) for name in ("max_rules", "evaluations", *own)}
+    return dict(arguments.set) | {name: value for name, value in given.items() if value is not None}
+
+
+def class_weight_from(arguments: Namespace, task: str) -> str | None:
+    if arguments.balanced and task != "classification":
+        raise SettingError("--balanced is for classification, and this is regression.")
+    return "balanced" if arguments.balanced else None
 
 
 def setting(text: str) -> tuple[str, Any]:

@@ -1,4 +1,4 @@
-"""What `fuzzylab fit` prints."""
+"""What `fuzzylab fit` and `fuzzylab prune` print."""
 
 from textwrap import indent
 from typing import Any
@@ -24,8 +24,7 @@ def numbers(y: Any) -> np.ndarray:
 
 def of_table(table: fl.Table, task: str) -> str:
     columns = indent(table.describe(), "  ")
-    notices = "".join(f"\nNote: {notice}" for notice in table.notices)
-    return f"Read {len(table.X):,} rows:\n{columns}{notices}\nTask: {task} (--task overrides it)."
+    return f"Read {len(table.X):,} rows:\n{columns}\nTask: {task} (--task overrides it)."
 
 
 def of_front(front: fl.Front, chosen: fl.FuzzyModel, training: Rows, test: Rows | None) -> str:
@@ -40,8 +39,12 @@ def of_front(front: fl.Front, chosen: fl.FuzzyModel, training: Rows, test: Rows 
         f"Front of {record['algorithm']} on {len(training[0]):,} training rows "
         f"(seed {record['seed']}{_ENDINGS.get(front.stopped or '', '')}):"
     )
-    lines = frame.to_string(index=False, float_format=number_text).splitlines()
-    return "\n".join([title, *(line.rstrip() for line in lines)])
+    return f"{title}\n{of_frame(frame)}"
+
+
+def of_frame(frame: pd.DataFrame) -> str:
+    text = frame.to_string(index=False, float_format=number_text, na_rep="-")
+    return "\n".join(line.rstrip() for line in text.splitlines())
 
 
 def of_model(model: fl.FuzzyModel, test: Rows | None) -> str:

@@ -47,9 +47,17 @@ def test_it_saves_the_pick_and_says_why_its_rules_stayed(saved, capsys):
 @pytest.mark.parametrize("kind", ["winner", "two outputs"])
 def test_a_method_with_settings_into_a_named_file(saved, kind):
     model, X, y = saved(kind)
-    assert prune("--method forward --measure ols --set tolerance=0.5 --out small.json") == 0
+    assert prune("--method forward --measure ols --set tolerance=0.5 --out small.json --plots") == 0
     expected = fl.select_rules(model, X, y, "forward", measure="ols", tolerance=0.5)
     assert fl.load_model("small.json") == expected.best()
+    assert Path("small-front.svg").exists()
+
+
+def test_balanced_weighs_the_classes_alike(saved):
+    model, X, y = saved("votes")
+    assert prune("--balanced --evaluations 100 --out small.json") == 0
+    expected = fl.select_rules(model, X, y, class_weight="balanced", evaluations=100)
+    assert fl.load_model("small.json").scores == expected.best().scores
 
 
 @pytest.mark.parametrize(
@@ -59,6 +67,7 @@ def test_a_method_with_settings_into_a_named_file(saved, kind):
         ("--out rows.csv", "rows.csv"),
         ("--method foward", "Did you mean 'forward'"),
         ("--method gap --evaluations 9", "no setting 'evaluations'"),
+        ("--balanced", "is for classification"),
         ("--test absent.csv", "absent.csv"),
     ],
 )
