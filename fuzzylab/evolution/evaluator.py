@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any
 
 from fuzzylab.data.dataset import Dataset
-from fuzzylab.errors import ModelError, PluginError
+from fuzzylab.errors import ModelError, PluginError, SettingError
 from fuzzylab.evolution.candidate import Candidate
 from fuzzylab.evolution.individual import Individual
 from fuzzylab.interfaces import TooManyRules
@@ -57,6 +57,8 @@ class Evaluator:
         """The individual's rule base. Raises `TooManyRules` past the limit."""
         rules = self.encoding.decode(individual.genome)
         if self.learner is not None:
+            if hasattr(rules, "n_rules"):
+                raise SettingError("This encoding holds the rules itself: pass rule_learner=None.")
             rules = self.learner(self.data, rules)
         if not hasattr(rules, "n_rules"):
             source = "encoding, without a rule_learner," if self.learner is None else "rule_learner"
@@ -91,6 +93,18 @@ class Evaluator:
             return self.candidate(individual).model
         except TooManyRules as excess:
             raise ModelError(f"This individual has more than {self.limit:,} rules.") from excess
+
+    @contextmanager
+    def bounded(self, n_rules: int | None) -> Iterator[None]:
+        """Lower the limit for a while, but leave room for every category and class."""
+        before, schema = self.limit, self.data.schema
+        if n_rules is not None:
+            widest = max(len(column.categories) for column in schema.inputs + schema.outputs)
+            self.limit = min(before, max(n_rules, 2 * widest))
+        try:
+            yield
+        finally:
+            self.limit = before
 
     @contextmanager
     def remembering(self) -> Iterator[None]:

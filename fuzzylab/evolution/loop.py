@@ -62,9 +62,10 @@ def evolve(
                 gen=0, evaluations=1, **{k: front[0].scores[k] for k in front.objectives}
             )
             return front
-        with _bar(settings.evaluations, progress) as advance:
-            population, stopped = _search(toolbox, settings, logbook, callback, advance)
-        return harvest(toolbox, population, logbook, stopped, settings)
+        with run.evaluator.bounded(None if settings.max_rules else settings.search_rules):
+            with _bar(settings.evaluations, progress) as advance:
+                population, stopped = _search(toolbox, settings, logbook, callback, advance)
+            return harvest(toolbox, population, logbook, stopped, settings)
 
 
 def _search(
@@ -102,9 +103,10 @@ def _search(
         toolbox.observe(population)
         children = _children(toolbox, population, crossover_rate, settings.evaluations - spent)
         score_all(toolbox, children)
-        known = {individual.fitness.wvalues for individual in population}
-        population = _survivors(toolbox, population + children, size)
-        idle = idle + 1 if all(i.fitness.wvalues in known for i in population) else 0
+        parents, population = population, _survivors(toolbox, population + children, size)
+        if settings.patience:
+            known = {individual.fitness.wvalues for individual in parents}
+            idle = idle + 1 if all(i.fitness.wvalues in known for i in population) else 0
         spent += len(children)
         advance(len(children))
 

@@ -60,7 +60,7 @@ class Run:
         else:
             encoding = next((e.bind(values) for e in plan.parts["encoding"]), _OneGenome(None))
         values["encoding"] = encoding
-        self.parts = {
+        self.parts: dict[str, list[Any]] = {
             role: [encoding] if role == "encoding" else [part.bind(values) for part in found]
             for role, found in plan.parts.items()
             if role != "estimate"

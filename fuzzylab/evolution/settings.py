@@ -11,6 +11,8 @@ class SearchSettings:
 
     Attributes:
         max_rules: no model in the front has more.
+        search_rules: where `max_rules` is None, the bound that holds while `evolve` runs. It grows
+            to twice the categories of a column, so that each can have its rule.
         evaluations: the budget, first population included. Re-scoring is not counted.
         crossover_rate: the chance that a pair of parents is crossed.
         mutation_rate: the chance, for each mutation on its own, that a child undergoes it.
@@ -22,6 +24,7 @@ class SearchSettings:
     """
 
     max_rules: int | None = None
+    search_rules: int | None = None
     evaluations: int = 20_000
     population_size: int = 60
     crossover_rate: float = 0.7
@@ -36,7 +39,7 @@ class SearchSettings:
     def __post_init__(self) -> None:
         for name in ("evaluations", "population_size", "refresh_period"):
             check_number(name, getattr(self, name), 1, whole=True)
-        for name in ("max_rules", "patience"):
+        for name in ("max_rules", "search_rules", "patience"):
             if getattr(self, name) is not None:
                 check_number(name, getattr(self, name), 1, whole=True)
         for name in ("crossover_rate", "mutation_rate"):

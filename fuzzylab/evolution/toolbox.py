@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from math import isfinite
 from numbers import Integral
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -76,10 +77,11 @@ def score_all(toolbox: base.Toolbox, individuals: Sequence[Individual]) -> None:
     """Give each individual its fitness, through the toolbox's own `map` and `evaluate`."""
     scores = toolbox.map(toolbox.evaluate, individuals)
     for individual, values in zip(individuals, scores, strict=True):
-        if len(values) != len(individual.fitness.weights) or not all(map(isfinite, values)):
+        fitness = individual.fitness
+        if len(values) != len(fitness.weights) or not all(map(isfinite, values)):
             names = ", ".join(toolbox.run.evaluator.objectives)
             raise PluginError(f"evaluate must give a finite number for {names}, not {values!r}.")
-        individual.fitness.values = values
+        fitness.wvalues = tuple(map(mul, values, fitness.weights))
 
 
 def _refresh(toolbox: base.Toolbox, population: Sequence[Individual]) -> bool:

@@ -11,11 +11,13 @@ from fuzzylab.errors import ModelError, SettingError, check_number, choices
 from fuzzylab.limits import MAX_LABELS
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.grid_kernels import count_labels, in_units, label_centroids, pack_grid
+from fuzzylab.model.kernels import SHAPE_FIELDS
 from fuzzylab.model.packed import PackedRules
 from fuzzylab.model.partition import Partition
 from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
 
 ANY = -1  # in place of a label: the rule ignores this input
+_INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
 
 
 class Grid:
@@ -27,18 +29,22 @@ class Grid:
             has one crisp label a category.
         counts: the number of labels of each variable.
         used: the positions of the used inputs.
+        n_input_labels: the number of labels of all used inputs.
     """
 
-    __slots__ = ("_given", "cores", "counts", "schema", "used")
+    __slots__ = ("_given", "cores", "counts", "n_input_labels", "schema", "used")
 
     def __init__(
         self, schema: Schema, cores: np.ndarray, given: Mapping[str, Partition] | None = None
     ) -> None:
-        if cores.shape[::2] != (len(schema.bounds), 2) or cores.ndim != 3 or not cores.size:
-            expected = f"({len(schema.bounds)}, labels, 2)"
-            raise ModelError(f"A grid's cores need the shape {expected}, not {cores.shape}.")
+        bounds, shape = schema.bounds, cores.shape
+        if len(shape) != 3 or shape[0] != len(bounds) or shape[2] != 2 or not cores.size:
+            expected = f"({len(bounds)}, labels, 2)"
+            raise ModelError(f"A grid's cores need the shape {expected}, not {shape}.")
         self.schema, self.cores, self._given = schema, cores, given
-        self.counts, self.used = count_labels(cores, schema.bounds, len(schema.inputs))
+        counts, used = np.empty(shape[0], _INT64), np.empty(shape[0], _INT64)
+        n_used, self.n_input_labels = count_labels(cores, bounds, len(schema.inputs), counts, used)
+        self.counts, self.used = counts, used[:n_used]
 
     @classmethod
     def uniform(
@@ -52,6 +58,10 @@ class Grid:
 
         `labels` is one count, or counts by column; other columns then get `default_labels`.
         """
+        if not isinstance(partitions, Mapping | None):
+            raise SettingError(
+                f"partitions must map column names to partitions, not be {partitions!r:.40}."
+            )
         by_name = dict(labels) if isinstance(labels, Mapping) else {}
         given = {
             name: p if isinstance(p, Partition) else Partition(p)
@@ -138,17 +148,23 @@ class GridRules:
         self.grid, self.labels, self.output_labels = grid, labels, output_labels
         self.n_rules, self.source_rows = n_rules, source_rows
         self.t_norm, self.combination = t_norm, combination
-        bounds = grid.schema.bounds
+        cores, counts, used, bounds = grid.cores, grid.counts, grid.used, grid.schema.bounds
         if output_labels is not None:
-            given = label_centroids(grid.cores, grid.counts, bounds, output_labels)
-        shapes, antecedents = pack_grid(grid.cores, grid.counts, grid.used, bounds, labels)
-        if len(grid.used) > 4:  # short rules on a wide table need few of the columns
-            antecedents = antecedents[:, : max(1, np.count_nonzero(antecedents.any(axis=0)))].copy()
+            given = np.empty((n_rules, n_scores))
+            label_centroids(cores, counts, bounds, output_labels, given)
+        if weights is None:
+            weights = np.empty(n_rules)
+            weights.fill(1.0)  # quicker than np.ones, and this runs for every candidate
+        shapes = np.empty((grid.n_input_labels, SHAPE_FIELDS))
+        antecedents = np.zeros((n_rules, len(used) or 1), _INT32)
+        longest = pack_grid(cores, counts, used, bounds, labels, shapes, antecedents)
+        if longest < len(used):  # short rules on a wide table need few of the columns
+            antecedents = antecedents[:, : longest or 1].copy()
         self.packed = PackedRules(
             shapes,
             antecedents,
             given,
-            np.ones(n_rules) if weights is None else weights,
+            weights,
             data.baseline,
             0.0,
             t_norm == "product",

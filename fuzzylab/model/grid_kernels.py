@@ -5,13 +5,16 @@ import numpy as np
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.model.kernels import SHAPE_FIELDS
 
+# These take a microsecond: handing the GIL over, or a new array back, would take longer.
+_brief = kernel(nogil=False)
 
-@kernel
-def count_labels(cores: Array, bounds: Array, n_inputs: int) -> tuple[Array, Array]:
-    """The labels of each variable, and the inputs that are used."""
-    counts = np.empty(len(cores), np.int64)
-    used = np.empty(n_inputs, np.int64)
-    n_used = 0
+
+@_brief
+def count_labels(
+    cores: Array, bounds: Array, n_inputs: int, counts: Array, used: Array
+) -> tuple[int, int]:
+    """Fill `counts` and the start of `used`. Returns how many inputs are used, and their labels."""
+    n_used = n_slots = 0
     for v in range(len(cores)):
         count = 1
         while count < cores.shape[1] and not np.isnan(cores[v, count, 0]):
@@ -19,31 +22,33 @@ def count_labels(cores: Array, bounds: Array, n_inputs: int) -> tuple[Array, Arr
         counts[v] = int(bounds[v, 3]) if count > 1 and bounds[v, 3] > 0 else count
         if v < n_inputs and count > 1:
             used[n_used] = v
-            n_used += 1
-    return counts, used[:n_used]
+            n_used, n_slots = n_used + 1, n_slots + counts[v]
+    return n_used, n_slots
 
 
-@kernel
+@_brief
 def in_units(core: float, low: float, high: float) -> float:
     return high if core == 1.0 else low + core * (high - low)
 
 
-@kernel
+@_brief
 def pack_grid(
-    cores: Array, counts: Array, used: Array, bounds: Array, labels: Array
-) -> tuple[Array, Array]:
-    """The `shapes` and `antecedents` of `PackedRules`, with a slot for every label."""
-    n_slots = 0
-    for v in used:
-        n_slots += counts[v]
-    shapes = np.empty((n_slots, SHAPE_FIELDS))
-    antecedents = np.empty((len(labels), max(1, len(used))), np.int32)
+    cores: Array,
+    counts: Array,
+    used: Array,
+    bounds: Array,
+    labels: Array,
+    shapes: Array,
+    antecedents: Array,
+) -> int:
+    """Fill `shapes`, with a slot for every label, and the zeroed `antecedents` of `PackedRules`.
+
+    Returns the length of the longest rule.
+    """
     lengths = np.empty(len(labels), np.int64)
     for r in range(len(labels)):
         lengths[r] = 0
-        for j in range(antecedents.shape[1]):
-            antecedents[r, j] = 0
-    slot = 0
+    slot = longest = 0
     for j in range(len(used)):
         v = used[j]
         low, high, categorical = bounds[v, 0], bounds[v, 1], bounds[v, 3] > 0
@@ -53,6 +58,7 @@ def pack_grid(
             if labels[r, j] >= 0:
                 antecedents[r, lengths[r]] = slot + labels[r, j] + 1
                 lengths[r] += 1
+                longest = max(longest, lengths[r])
         for k in range(counts[v]):
             left, rise, right, fall = float(k), 1.0, float(k), 1.0
             if not categorical:
@@ -66,13 +72,14 @@ def pack_grid(
             for field in range(SHAPE_FIELDS):
                 shapes[slot, field] = shape[field]
             slot += 1
-    return shapes, antecedents
+    return longest
 
 
-@kernel
-def label_centroids(cores: Array, counts: Array, bounds: Array, labels: Array) -> Array:
-    """Rules x outputs: each output label's centroid over the range, shoulders included."""
-    centroids = np.empty(labels.shape)
+@_brief
+def label_centroids(
+    cores: Array, counts: Array, bounds: Array, labels: Array, centroids: Array
+) -> None:
+    """Fill rules x outputs with each label's centroid over the range, shoulders included."""
     by_label = np.empty(cores.shape[1])
     for output in range(labels.shape[1]):
         v = len(cores) - labels.shape[1] + output
@@ -85,4 +92,3 @@ def label_centroids(cores: Array, counts: Array, bounds: Array, labels: Array) -
             if not 0 <= labels[r, output] < counts[v]:
                 raise ValueError("A rule names an output label that its partition does not have.")
             centroids[r, output] = by_label[labels[r, output]]
-    return centroids

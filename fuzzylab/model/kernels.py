@@ -177,7 +177,7 @@ def _pick_rules(
         for p in range(n_left):
             row, left = rows[p], bits[p]
             while left:
-                r = np.uint64(word * 64) + np.uint64(trailing_zeros(left))
+                r = np.uint64(word * 64) + np.uint64(trailing_zeros(left))  # type: ignore[call-arg]
                 left &= left - np.uint64(1)
                 n_fired += 1
                 h = 1.0

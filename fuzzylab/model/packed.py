@@ -41,7 +41,7 @@ class PackedRules(NamedTuple):
 
     def _run(self, rows: Rows, mode: int, n_lines: int) -> tuple[np.ndarray, np.ndarray]:
         out, covered = np.empty((n_lines, rows.n_rows)), np.empty(rows.n_rows, np.bool_)
-        kernels.infer(*rows[:3], *self[:-1], mode, out, covered)
+        kernels.infer(rows.flat, rows.offsets, rows.step, *self[:-1], mode, out, covered)
         return out, covered
 
 

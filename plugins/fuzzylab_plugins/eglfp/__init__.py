@@ -43,12 +43,20 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             mate="cpcx",
             mutate=("cam", "granularity"),
             mutation_rate=0.4,
+            search_rules=50,
             select="nsga2",
             parents="tournament",
             estimate="relearnt_error",
             regression={"rule_learner": "wang_mendel", "objectives": ("mse", "rules")},
             several_outputs={"objectives": ("rse", "rules")},
-            classification={"rule_learner": "ishibuchi", "objectives": ("f_score", "rules")},
+            classification={
+                "rule_learner": "ishibuchi",
+                "objectives": ("f_score", "rules"),
+                "short_rules": "never",
+                "max_cells": 1000,
+                "min_support": 0.1,
+                "weigh_classes": False,  # the F-score carries the class weights already
+            },
         ),
         "wang_mendel": fl.Algorithm(
             description="One rule for each occupied cell of uniform partitions: the baseline.",

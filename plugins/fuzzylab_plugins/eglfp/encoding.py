@@ -6,10 +6,11 @@ import fuzzylab as fl
 from fuzzylab.errors import check_number
 from fuzzylab.limits import MAX_LABELS
 from fuzzylab_plugins.eglfp import genes
+from fuzzylab_plugins.eglfp.borders import BorderFinder
 
 UNUSED = ((0.0, 1.0),)
 USED_CATEGORIES = ((0.0, 0.0), (1.0, 1.0))
-_USE_NO_MORE = 0.45  # the chance that a first individual takes no further input
+_USE_NO_MORE = 0.45  # the chance that a random individual takes no further input
 
 
 class StrongPartitions:
@@ -20,15 +21,15 @@ class StrongPartitions:
 
     def __init__(self, data: fl.Dataset, rng: np.random.Generator, *, max_labels: int = 7) -> None:
         check_number("max_labels", max_labels, 2, MAX_LABELS, whole=True)
-        self.schema, self.rng, self.n_inputs = data.schema, rng, data.n_inputs
+        self.data, self.schema, self.rng, self.n_inputs = data, data.schema, rng, data.n_inputs
         self.numeric = np.array([not variable.categories for variable in data.schema.variables])
         self.shape = (len(self.numeric), int(max_labels), 2)
 
     def population(self, n: int) -> list[np.ndarray]:
-        """The finest uniform partitions; then in turn fusions of them, and random ones."""
-        finest = self._finest()
-        makers = (self._random, lambda: self._fused(finest))
-        return [makers[position % 2]() if position else finest for position in range(n)]
+        """The finest uniform grid; then in turn fusions that suit the data, and random grids."""
+        grids = BorderFinder(self.data, self.shape[1], self.rng).grids()
+        makers = (self._random, lambda: self._fused(next(grids)))
+        return [makers[position % 2]() if position else self._finest() for position in range(n)]
 
     def decode(self, genome: np.ndarray) -> fl.Grid:
         return fl.Grid(self.schema, genome)
@@ -56,35 +57,36 @@ class StrongPartitions:
         genome[~self.numeric] = self._padded(USED_CATEGORIES)
         return genome
 
-    def _fused(self, finest: np.ndarray) -> np.ndarray:
-        genome, chosen = self._with_few_inputs()
-        for v in chosen:
-            genome[v] = finest[v]
-            for count in range(self.shape[1], self._label_count(), -1):
-                genes.fuse(genome, v, int(self.rng.integers(count)), v < self.n_inputs)
+    def _fused(self, borders: dict[int, list[int]]) -> np.ndarray:
+        """The finest labels, with all those between two borders fused; outputs fuse at random."""
+        genome, n_labels = self._finest(), self.shape[1]
+        peaks = np.linspace(0, 1, n_labels)
+        genome[: self.n_inputs] = self._padded(UNUSED)
+        for v, lasts in borders.items():
+            cores = np.column_stack([peaks[[0, *np.add(lasts, 1)]], peaks[[*lasts, -1]]])
+            genome[v] = self._padded(cores if self.numeric[v] else USED_CATEGORIES)
+        for v in range(self.n_inputs, len(genome)):
+            for count in range(n_labels, max(self._label_count(), self._label_count()), -1):
+                genes.fuse(genome, v, int(self.rng.integers(count)), False)
         return genome
 
     def _random(self) -> np.ndarray:
-        genome, chosen = self._with_few_inputs()
-        for v in chosen:
-            count = self._label_count()
-            gap = 1 / (2 * count)
-            # Lengths of the margin, a core, a slope, ..., a core and the other margin.
-            lengths = self.rng.exponential(size=2 * count + 1)
-            lengths[1::2] *= self.rng.random(count) < 0.5  # half the labels are triangles
-            lengths *= (1 - gap * (count - 1)) / lengths.sum()
-            lengths[2:-1:2] += gap
-            genome[v] = self._padded(np.minimum(lengths.cumsum()[:-1], 1).reshape(count, 2))
-        return genome
-
-    def _with_few_inputs(self) -> tuple[np.ndarray, list[int]]:
-        """A genome with its categorical inputs set, and the numeric variables still to fill."""
         genome = np.tile(self._padded(UNUSED), (self.shape[0], 1, 1))
         n_used = min(self.rng.geometric(_USE_NO_MORE), self.n_inputs)
         inputs = self.rng.choice(self.n_inputs, n_used, replace=False)
-        genome[inputs[~self.numeric[inputs]]] = self._padded(USED_CATEGORIES)
-        numeric_inputs = inputs[self.numeric[inputs]].tolist()
-        return genome, [*numeric_inputs, *range(self.n_inputs, self.shape[0])]
+        for v in (*inputs, *range(self.n_inputs, len(genome))):
+            genome[v] = self._padded(self._random_cores() if self.numeric[v] else USED_CATEGORIES)
+        return genome
+
+    def _random_cores(self) -> np.ndarray:
+        count = self._label_count()
+        gap = 1 / (2 * count)
+        # Lengths of the margin, a core, a slope, ..., a core and the other margin.
+        lengths = self.rng.exponential(size=2 * count + 1)
+        lengths[1::2] *= self.rng.random(count) < 0.5  # half the labels are triangles
+        lengths *= (1 - gap * (count - 1)) / lengths.sum()
+        lengths[2:-1:2] += gap
+        return np.minimum(lengths.cumsum()[:-1], 1).reshape(count, 2)
 
     def _label_count(self) -> int:
         return int(self.rng.integers(2, self.shape[1] + 1))

@@ -61,8 +61,18 @@ def _middle(genome: Array, v: int, gene: int) -> float:
 
 
 @kernel
-def cross(child: Array, recessive: Array, numeric: Array, draws: Array) -> None:
-    """CPCX. `child` starts as the dominant parent; `draws` has a number for each of its genes."""
+def crossing_draws(one: Array, other: Array) -> int:
+    """Enough draws to cross two genomes both ways; on a wide table, far fewer than their size."""
+    n_genes = 0
+    for v in range(len(one)):
+        if _count(one, v) > 1 and _count(other, v) > 1:
+            n_genes += _count(one, v) + _count(other, v)
+    return 2 * n_genes
+
+
+@kernel
+def cross(child: Array, recessive: Array, numeric: Array, draws: Array) -> int:
+    """CPCX. `child` starts as the dominant parent. Returns the number of draws that it used."""
     n_drawn = 0
     for v in range(len(child)):
         count, other_count = _count(child, v), _count(recessive, v)
@@ -82,6 +92,7 @@ def cross(child: Array, recessive: Array, numeric: Array, draws: Array) -> None:
                 value = start + (end - start) * draws[n_drawn]
                 _move(child, v, gene, field, min(max(value, low), high))
                 n_drawn += 1
+    return n_drawn
 
 
 @kernel

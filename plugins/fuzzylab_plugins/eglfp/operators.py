@@ -15,9 +15,9 @@ def cpcx(
 ) -> tuple[fl.Individual, fl.Individual]:
     """Crossover of partitions: each child keeps one parent's labels, moved towards the other's."""
     one, other = _copy(first, encoding), _copy(second, encoding)
-    draws = rng.random(2 * one.size)
-    genes.cross(one, second.genome, encoding.numeric, draws)
-    genes.cross(other, first.genome, encoding.numeric, draws[one.size :])
+    draws = rng.random(genes.crossing_draws(one, other))
+    n_drawn = genes.cross(one, second.genome, encoding.numeric, draws)
+    genes.cross(other, first.genome, encoding.numeric, draws[n_drawn:])
     return first.with_genome(one), second.with_genome(other)
 
 

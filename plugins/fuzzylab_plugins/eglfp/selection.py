@@ -1,12 +1,13 @@
 """NSGA-II's two selections."""
 
 from collections.abc import Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 import moocore
 import numpy as np
 
 import fuzzylab as fl
+from fuzzylab.compiling import Array, kernel
 
 
 def nsga2(individuals: Sequence[fl.Individual], k: int) -> list[fl.Individual]:
@@ -16,13 +17,13 @@ def nsga2(individuals: Sequence[fl.Individual], k: int) -> list[fl.Individual]:
     one keeps its place, so that a search can drift along a plateau.
     """
     latest = {individual.fitness.wvalues: index for index, individual in enumerate(individuals)}
-    costs = -np.array(list(latest))
+    costs = -np.fromiter(chain.from_iterable(latest), float).reshape(len(latest), -1)
     if costs.shape[1] == 1:
         order = costs[:, 0].argsort(kind="stable")
     else:
         ranks = moocore.pareto_rank(costs)
         order = np.lexsort((-crowding_distances(costs, ranks), ranks))
-    chosen = np.array(list(latest.values()))[order[:k]].tolist()
+    chosen = np.fromiter(latest.values(), int)[order[:k]].tolist()
     if len(chosen) < k:
         chosen += sorted(set(range(len(individuals))) - set(chosen))
     return [individuals[index] for index in islice(cycle(chosen), k)]
@@ -30,20 +31,24 @@ def nsga2(individuals: Sequence[fl.Individual], k: int) -> list[fl.Individual]:
 
 def crowding_distances(costs: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     """Each point's distance between its neighbours in its own front; infinite at a front's ends."""
-    sizes = np.unique(ranks, return_counts=True)[1]
-    lasts = sizes.cumsum() - 1
-    firsts = lasts - sizes + 1
-    distances, gaps = np.zeros(len(ranks)), np.zeros(len(ranks))
+    distances = np.zeros(len(ranks))
     for column in costs.T:
         order = np.lexsort((column, ranks))
-        values = column[order]
-        spans = values[lasts] - values[firsts]
-        gaps[1:-1] = values[2:] - values[:-2]
-        gaps /= np.where(spans > 0, spans, np.inf).repeat(sizes)
-        gaps[firsts] = gaps[lasts] = np.inf
-        distances[order] += gaps
-        gaps[0] = gaps[-1] = 0.0
+        _add_gaps(column[order], ranks[order], order, distances)
     return distances
+
+
+@kernel
+def _add_gaps(values: Array, ranks: Array, order: Array, distances: Array) -> None:
+    """Add one objective's part. `values` and `ranks` are in `order`: by front, then by value."""
+    first = 0
+    for last in range(len(order)):
+        if last + 1 == len(order) or ranks[last + 1] != ranks[last]:
+            span = values[last] - values[first]
+            for i in range(first + 1, last if span > 0 else first):
+                distances[order[i]] += (values[i + 1] - values[i - 1]) / span
+            distances[order[first]] = distances[order[last]] = np.inf
+            first = last + 1
 
 
 def tournament(

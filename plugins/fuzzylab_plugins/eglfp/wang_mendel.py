@@ -16,11 +16,12 @@ _MOST_DIRECT_CELLS = 1 << 14
 
 def wang_mendel(data: fl.Dataset, grid: fl.Grid, *, max_rules: int | None = None) -> fl.GridRules:
     """Each row proposes its best labels; in each cell, the row that fits them best wins."""
-    if data.schema.classes:
+    schema = data.schema
+    if schema.classes:
         raise SettingError("The rule learner 'wang_mendel' is for regression, not classification.")
-    limit = min(max_rules or MAX_RULES, MAX_RULES)
+    limit = max_rules if max_rules and max_rules < MAX_RULES else MAX_RULES
     n_rules, rows, labels, output_labels = _winners(
-        data.table, data.schema.bounds, grid.cores, grid.counts, grid.used, data.n_inputs, limit
+        data.table, schema.bounds, grid.cores, grid.counts, grid.used, len(schema.inputs), limit
     )
     if n_rules > limit:
         raise TooManyRules(n_rules)
@@ -86,9 +87,9 @@ def _grid_order(labels: Array, counts: Array, used: Array) -> Array:
             starts[labels[r, j] + 1] += 1
         for k in range(1, len(starts)):
             starts[k] += starts[k - 1]
-        for r in order:
-            other[starts[labels[r, j]]] = r
-            starts[labels[r, j]] += 1
+        for rule in order:
+            other[starts[labels[rule, j]]] = rule
+            starts[labels[rule, j]] += 1
         order, other = other, order
     return order
 

@@ -49,6 +49,8 @@ def test_wang_mendel_has_five_labels_and_takes_given_partitions():
     model = fl.FuzzyRegressor("wang_mendel", options={"partitions": {"in0": own}}).fit(X, y).model_
     assert model.partitions["in0"] == own
     assert [len(model.partitions[name]) for name in ("in1", "in2", "out")] == [5, 5, 5]
+    with pytest.raises(fl.errors.SettingError, match="map column names"):
+        fl.FuzzyRegressor("wang_mendel", options={"partitions": [1, 2]}).fit(X, y)
 
 
 def test_several_outputs_count_alike_in_any_units():
@@ -63,7 +65,7 @@ def test_several_outputs_count_alike_in_any_units():
 def test_the_pick_does_not_overfit():
     rng = np.random.default_rng(0)
     noise = fl.FuzzyRegressor("eglfp", evaluations=1500).fit(rng.random((300, 6)), rng.random(300))
-    assert noise.model_.n_rules <= 4 < 100 < noise.front_[-1].n_rules
+    assert noise.model_.n_rules <= 4 < 30 < noise.front_[-1].n_rules
     X, y = numeric_table(400, 6, noise=0.4)
     estimator = fl.FuzzyRegressor("eglfp", evaluations=2000).fit(X[:150], y[:150])
     errors = [
