@@ -32,9 +32,21 @@ def survivors(gains: np.ndarray, k: int) -> np.ndarray:
     if len(front) > k:
         within = distances[front][:, front].copy(order="C")
         alive = np.ones(len(front), np.bool_)
-        _thin(within, within.argsort(axis=1), k, alive)
+        _thin(within, within.argsort(axis=1), _ends(gains[front], k), k, alive)
         fitness[front[~alive]] = np.inf
     return fitness.argsort(kind="stable")[:k]
+
+
+def _ends(front: np.ndarray, k: int) -> np.ndarray:
+    """Flags on the best point of each objective, for up to k; the first objectives break ties.
+
+    Thinning spares these by itself only in a plane. With three objectives it would soon drop the
+    most accurate point.
+    """
+    order = np.lexsort(-front.T[::-1])
+    ends = np.zeros(len(front), np.bool_)
+    ends[order[front[order, :k].argmax(axis=0)]] = True
+    return ends
 
 
 @kernel
@@ -69,14 +81,14 @@ def _compare(gains: Array, raw: Array, distances: Array) -> None:
 
 
 @kernel
-def _thin(distances: Array, nearest: Array, k: int, alive: Array) -> None:
+def _thin(distances: Array, nearest: Array, spared: Array, k: int, alive: Array) -> None:
     """Remove the point nearest to another until k are left; the next neighbours break ties."""
     n = len(alive)
     first = np.zeros(n, np.int64)  # where each point's living neighbours begin in `nearest`
     for _ in range(n - k):
         victim, least = -1, np.inf
         for i in range(n):
-            if not alive[i]:
+            if spared[i] or not alive[i]:
                 continue
             while nearest[i, first[i]] == i or not alive[nearest[i, first[i]]]:
                 first[i] += 1

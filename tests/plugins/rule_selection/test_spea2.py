@@ -10,7 +10,7 @@ from fuzzylab_plugins.rule_selection.spea2 import spea2, survivors
 
 
 def plain_spea2(gains, k):
-    """The paper's steps, on objectives scaled to the non-dominated points."""
+    """The paper's steps, on objectives scaled to the non-dominated points, whose ends stay."""
     everyone = range(len(gains))
 
     def dominates(i, j):
@@ -28,8 +28,10 @@ def plain_spea2(gains, k):
     neighbour = min(isqrt(len(gains)), len(gains) - 1)
     fitness = [raw[i] + 1 / (distances(i, everyone)[neighbour] + 2) for i in everyone]
     pool = front if len(front) > k else everyone
+    ends = {max(front, key=lambda i: (column[i], *gains[i])) for column in gains.T[:k]}
     while len(front) > k:
-        front.remove(min(reversed(front), key=lambda i: distances(i, front)))
+        removable = [i for i in reversed(front) if i not in ends]
+        front.remove(min(removable, key=lambda i: distances(i, front)))
     return sorted(pool, key=fitness.__getitem__)[:k]
 
 
@@ -53,6 +55,12 @@ def test_thinning_keeps_the_ends_and_spreads_the_rest():
     line = np.array([0, 1, 2, 3, 50, 51, 100.0])
     kept = line[survivors(np.c_[line, -line], 3)]
     assert sorted(kept) in ([0, 50, 100], [0, 51, 100])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_thinning_keeps_the_best_of_each_of_three_objectives(seed):
+    gains = np.random.default_rng(seed).dirichlet(np.ones(3), 100)
+    assert gains[survivors(gains, 10)].max(axis=0).tolist() == gains.max(axis=0).tolist()
 
 
 def test_units_change_nothing():
