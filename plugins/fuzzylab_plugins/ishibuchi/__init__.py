@@ -10,6 +10,7 @@ _PAPER_RULES = {
     "rule_weight": "certainty",
     "voting": "winner",
     "balance": True,
+    "weigh_classes": True,
     "short_rules": "fallback",
     "max_cells": 2000,
     "min_support": 0.0,
@@ -20,6 +21,7 @@ _PAPER_SEARCH = {
     "evaluations": 50 + 350 * 50,  # every pair is crossed, so a generation has 50 children
     "crossover_rate": 1.0,
     "mutation_rate": 0.2,
+    "flips": 4.0,
 }
 
 
@@ -56,6 +58,7 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             tasks=("classification",),
             pool="ishibuchi",
             partitioning="placed_partitions",
+            weigh_classes=False,  # the F-score weighs them, and a light class still needs rules
             short_rules="always",
             n_short_rules=600,
             max_cells=250,

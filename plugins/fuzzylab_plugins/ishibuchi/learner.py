@@ -12,6 +12,7 @@ from fuzzylab_plugins.ishibuchi.short_rules import short_antecedents
 
 _COMBINATIONS = {"winner": "winner", "sum": "mean"}
 _FEWEST_RULES_A_CLASS = 4
+_LIGHTEST_CLASS = 0.01  # in average rows: a class with next to no weight is not made an equal
 _TIE = 1e-9  # closer than this share is a tie, so that the data's units cannot decide it
 
 
@@ -22,11 +23,13 @@ def ishibuchi(
     rule_weight: str = "certainty",
     voting: str = "winner",
     balance: bool = True,
+    weigh_classes: bool = True,
     min_support: float = 0.0,
     max_cells: int = 2000,
     short_rules: str = "fallback",
     max_conditions: int = 3,
     n_short_rules: int = 150,
+    above_chance: bool = True,
 ) -> fl.GridRules:
     """A weighted rule for each cell that the rows touch; on a large grid, the best short rules.
 
@@ -35,31 +38,36 @@ def ishibuchi(
             "penalised" against their sum.
         voting: "winner" lets the strongest rule decide, and "sum" adds up each class's rules.
         balance: divide each class's β by its number of rows.
+        weigh_classes: then multiply it by the class's weight.
         min_support: drop a rule whose β is below this share of its class's best rule's.
         max_cells: when the rows touch more cells than this, no cell becomes a rule.
         short_rules: "fallback" makes them only in place of the cells, "always" also beside them.
             With "never", too many cells raise `TooManyRules`, which a search steers away from.
         max_conditions: the most that a short rule has.
         n_short_rules: how many to keep. The classes share them equally, but each may have four.
+        above_chance: they are ranked by support x confidence; count the confidence from the
+            class's share of all rows. Otherwise rules that match everything crowd out the rest.
     """
     if not data.schema.classes:
         raise SettingError("The rule learner 'ishibuchi' is for classification, not regression.")
     check_choice("rule_weight", rule_weight, ("certainty", "penalised"))
     check_choice("voting", voting, _COMBINATIONS)
-    check_choice("balance", balance, (True, False))
+    flags = {"balance": balance, "weigh_classes": weigh_classes, "above_chance": above_chance}
+    for name, flag in flags.items():
+        check_choice(name, flag, (True, False))
     check_choice("short_rules", short_rules, ("fallback", "always", "never"))
     check_number("min_support", min_support, 0, 1)
     check_number("max_cells", max_cells, 0, MAX_RULES, whole=True)
     check_number("max_conditions", max_conditions, 1, whole=True)
     check_number("n_short_rules", n_short_rules, 1, MAX_RULES, whole=True)
 
-    weights = _row_weights(data, balance)
+    weights = _row_weights(data, balance, weigh_classes)
     found = touched_cells(data, grid, weights, int(max_cells))
     if found is None and short_rules == "never":
         raise TooManyRules(max_cells + len(grid.used))  # so that a search prefers fewer inputs
     if found is None or (short_rules == "always" and len(grid.used)):
         per_class = max(_FEWEST_RULES_A_CLASS, int(n_short_rules) // len(data.baseline))
-        short = short_antecedents(data, grid, weights, int(max_conditions), per_class)
+        short = short_antecedents(data, grid, weights, int(max_conditions), per_class, above_chance)
         found = short if found is None else _joined(short, found)
     labels, beta = found
     others_share = 1.0 if rule_weight == "penalised" else 1 / max(1, beta.shape[1] - 1)
@@ -75,13 +83,16 @@ def ishibuchi(
     )
 
 
-def _row_weights(data: fl.Dataset, balance: bool) -> np.ndarray:
+def _row_weights(data: fl.Dataset, balance: bool, weigh_classes: bool) -> np.ndarray:
     """What a row that matches fully adds to the β of its class."""
-    if not balance:
-        return data.weights.copy()
-    # The division cancels the class weights that the rows carry, so they are applied after it.
-    totals = np.bincount(data.y, data.weights, len(data.class_weights))
-    return data.weights * (data.class_weights / np.where(totals > 0, totals, 1))[data.y]
+    # Either divisor cancels the class weights that the rows carry.
+    divisors = data.class_weights
+    if balance:
+        divisors = np.bincount(data.y, data.weights, len(divisors)).clip(_LIGHTEST_CLASS)
+        # Class weights that make the classes equal are this very division, which is done once.
+        weigh_classes = weigh_classes and bool(np.ptp(data.baseline[data.baseline > 0]) > _TIE)
+    factors = (data.class_weights if weigh_classes else 1) / np.where(divisors > 0, divisors, 1)
+    return data.weights * factors[data.y]
 
 
 def _joined(*parts: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

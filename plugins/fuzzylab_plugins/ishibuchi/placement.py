@@ -50,6 +50,8 @@ def _at_quantiles(data: fl.Dataset, counts: np.ndarray) -> dict[str, np.ndarray]
     """The peaks of each numeric input that has more than one value."""
     rows = np.flatnonzero(data.weights)
     weights = data.weights[rows]
+    if data.schema.classes:  # each counts alike, or a rare one in a tail would get no label
+        weights = weights / np.bincount(data.y, data.weights)[data.y[rows]]
     found = {
         column.name: _peaks(data.values[v, rows], weights, counts[v])
         for v, column in enumerate(data.schema.inputs)

@@ -17,10 +17,16 @@ _TINY = 1e-300
 
 
 def short_antecedents(
-    data: fl.Dataset, grid: fl.Grid, weights: np.ndarray, max_conditions: int, per_class: int
+    data: fl.Dataset,
+    grid: fl.Grid,
+    weights: np.ndarray,
+    max_conditions: int,
+    per_class: int,
+    above_chance: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Labels (antecedents x used inputs) and β (antecedents x classes), shortest first."""
-    labels = _Search(data, grid, weights).run(min(max_conditions, len(grid.used)), per_class)
+    search = _Search(data, grid, weights, above_chance)
+    labels = search.run(min(max_conditions, len(grid.used)), per_class)
     beta = np.zeros((len(labels), len(data.baseline)))
     rules = fl.GridRules(grid, data, labels, consequents=beta.copy(), t_norm="product")
     step = max(256, _FIRING_CELLS // max(beta.shape))
@@ -36,7 +42,8 @@ class _Found(NamedTuple):
 
     Attributes:
         conditions: antecedents x length: positions among the search's conditions, rising.
-        support, confidence: that β, and its share of the sum of all β.
+        support: that β.
+        confidence: its share of the sum of all β, less the search's `chance` of that class.
     """
 
     conditions: np.ndarray
@@ -50,7 +57,7 @@ class _Found(NamedTuple):
     def best(self, per_class: int) -> "_Found":
         """Each class's best by support x confidence, in their present order."""
         quality = self.support * self.confidence
-        quality = (quality / quality.max(initial=_TINY)).round(_DIGITS)
+        quality = (quality / self.support.max(initial=_TINY)).round(_DIGITS)
         order = np.lexsort((-quality, self.classes))
         classes = self.classes[order]
         places = np.arange(len(order)) - classes.searchsorted(classes)
@@ -60,8 +67,12 @@ class _Found(NamedTuple):
 class _Search:
     """Works on a sample of the rows in the order of their classes, so that β is one product."""
 
-    def __init__(self, data: fl.Dataset, grid: fl.Grid, weights: np.ndarray) -> None:
+    def __init__(
+        self, data: fl.Dataset, grid: fl.Grid, weights: np.ndarray, above_chance: bool
+    ) -> None:
         rows, self.weights, self.spans = _sample_by_class(data, weights)
+        totals = np.array([self.weights[span].sum() for span in self.spans])
+        self.chance = totals / totals.sum() * above_chance
         self.sample, self.grid = data.take(rows), grid
         self.inputs = np.arange(len(grid.used)).repeat(grid.counts[grid.used])
         self.labels = np.arange(len(self.inputs)) - self.inputs.searchsorted(self.inputs)
@@ -93,9 +104,9 @@ class _Search:
             classes[beta > support] = k
             np.maximum(support, beta, out=support)
             total += beta
-        confidence = support / np.maximum(total, _TINY)
+        confidence = support / np.maximum(total, _TINY) - self.chance[classes]
         to_beat = (classes == beam.classes[:, None]) * beam.confidence[:, None]
-        useful = confidence > to_beat + 10.0**-_DIGITS
+        useful = (confidence > to_beat + 10.0**-_DIGITS) & (support > 0)
         for column in beam.conditions.T:
             useful &= self.inputs[column][:, None] != self.inputs
         parents, added = useful.nonzero()
@@ -108,9 +119,9 @@ class _Search:
     def _graded(self, conditions: np.ndarray, memberships: np.ndarray) -> _Found:
         """Single conditions as antecedents."""
         beta = np.array([memberships[:, span] @ self.weights[span] for span in self.spans])
-        support = beta.max(axis=0)
-        confidence = support / np.maximum(beta.sum(axis=0), _TINY)
-        return _Found(conditions[:, None], beta.argmax(axis=0), support, confidence)
+        support, classes = beta.max(axis=0), beta.argmax(axis=0)
+        confidence = support / np.maximum(beta.sum(axis=0), _TINY) - self.chance[classes]
+        return _Found(conditions[:, None], classes, support, confidence)
 
     def _keep_best_conditions(self) -> None:
         every = np.arange(len(self.inputs))
