@@ -18,9 +18,13 @@ from fuzzylab.evolution.settings import SearchSettings
 from fuzzylab.evolution.toolbox import score_all
 
 
+def _within_limit(individual: Individual) -> bool:
+    return min(individual.fitness.wvalues) > -PENALTY
+
+
 def non_dominated(individuals: Sequence[Individual]) -> list[Individual]:
     """Those within the rule limit that no other beats; of equals, the first."""
-    allowed = [i for i in individuals if min(i.fitness.wvalues) > -PENALTY]
+    allowed = list(filter(_within_limit, individuals))
     if not allowed:
         return []
     points = np.array([individual.fitness.wvalues for individual in allowed])
@@ -48,7 +52,7 @@ def harvest(
         for individual in finalists:
             if not individual.fitness.valid:
                 score_all(toolbox, [individual])
-                if non_dominated([individual]):  # its predictions are still at hand
+                if _within_limit(individual):  # its predictions are still at hand
                     candidate = evaluator.candidate(individual)
                     estimates[id(individual)] = _estimate(run, candidate)
         for individual in non_dominated(finalists):

@@ -145,7 +145,7 @@ def _record(
     run: Run, logbook: tools.Logbook, number: int, spent: int, population: list[Individual]
 ) -> None:
     """A line with the best value of each objective."""
-    by_objective = zip(*(individual.fitness.wvalues for individual in population), strict=True)
+    by_objective = zip(*[individual.fitness.wvalues for individual in population], strict=True)
     evaluator = run.evaluator
     columns = zip(evaluator.objectives, evaluator.weights, by_objective, strict=True)
     best = {name: weight * max(values) for name, weight, values in columns}

@@ -49,7 +49,7 @@ def overhead(evaluations=20_000, size=60):
     scores = np.random.default_rng(0).random((3 * evaluations, 2)).tolist()
 
     def ours():
-        toolbox, waiting = fl.build_toolbox("eglfp", X, y, max_rules=None), iter(scores)
+        toolbox, waiting = fl.build_toolbox("eglfp", X, y, search_rules=None), iter(scores)
         toolbox.register("evaluate", lambda _: next(waiting))
         fl.evolve(toolbox, evaluations, population_size=size)
 
@@ -141,8 +141,8 @@ def prediction():
 
 
 def memory():
-    """Peak memory of the process for a fit on a million rows of 10 inputs. Run it alone."""
-    fl.FuzzyRegressor("eglfp", evaluations=200).fit(*friedman(1_000_000, 10))
+    """Peak memory of the process for a fit on a million rows of 10 inputs. It runs first."""
+    fl.FuzzyRegressor("eglfp", evaluations=600).fit(*friedman(1_000_000, 10))
     print("peak MB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
@@ -175,7 +175,19 @@ def python_mutation():
     show([{"compiled s": times[0] / 2, "Python s": times[1] / 2, "ratio": times[1] / times[0]}])
 
 
-PARTS = (evaluation, overhead, threads, accuracy, prediction, memory, python_mutation)
+def defaults():
+    """Whole fits at the defaults on the first fold of large tables."""
+    rows = []
+    for name in ("pole", "elevators", "california"):
+        X, y, X_test, y_test = next(folds(name))
+        estimator = fl.FuzzyRegressor("eglfp")
+        seconds = best_time(lambda e=estimator, X=X, y=y: e.fit(X, y), 1)
+        size, r2 = estimator.model_.n_rules, estimator.score(X_test, y_test)
+        rows.append({"data": name, "rows": len(y), "s": seconds, "rules": size, "test R2": r2})
+    show(rows)
+
+
+PARTS = (memory, evaluation, overhead, threads, accuracy, prediction, python_mutation, defaults)
 
 if __name__ == "__main__":
     fl.FuzzyRegressor("eglfp", evaluations=200).fit(*friedman(300, 5))  # loads the kernels

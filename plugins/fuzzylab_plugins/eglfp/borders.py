@@ -23,13 +23,14 @@ class BorderFinder:
     def __init__(self, data: fl.Dataset, n_labels: int, rng: np.random.Generator) -> None:
         if data.n_rows > _ROWS:
             data = data.take(rng.choice(data.n_rows, _ROWS, replace=False))
-        self.rng, self.n_labels, self.weights = rng, n_labels, data.weights
+        self.rng, self.n_rows = rng, data.n_rows
         targets = data.targets - data.baseline[:, None]
         if not data.schema.classes:
             targets /= np.maximum(targets.std(axis=1, keepdims=True), 1e-300)
-        self.targets = targets
+        self.moments = np.vstack([data.weights, targets * data.weights])
         n_categories = data.schema.bounds[: data.n_inputs, 3]
         self.numeric = n_categories == 0
+        self.n_labels = np.where(self.numeric, n_labels, n_categories).astype(int).tolist()
         positions = data.scaled * np.where(self.numeric, n_labels - 1, 1)[:, None]
         self.labels = np.ceil(positions - 0.5).astype(np.int64)
         self.inputs = np.arange(data.n_inputs)
@@ -42,7 +43,7 @@ class BorderFinder:
         """Ever finer grids, as the borders of each used input; and again, without end."""
         while True:
             borders: dict[int, list[int]] = {}
-            cells = np.zeros(len(self.weights), np.int64)
+            cells = np.zeros(self.n_rows, np.int64)
             while cells.max() < _MOST_CELLS:
                 competing = self.rng.random(len(self.inputs)) < _CHANCE_TO_COMPETE
                 competing[self.rng.integers(len(competing))] = True
@@ -54,19 +55,15 @@ class BorderFinder:
                 v, border = int(inputs[best]), int(merits[best].argmax())
                 borders[v] = sorted([*borders.get(v, ()), border])
                 side = self.labels[v] > border if self.numeric[v] else self.labels[v]
-                cells = np.unique(cells * (side.max() + 1) + side, return_inverse=True)[1]
+                cells = np.unique(cells * self.n_labels[v] + side, return_inverse=True)[1]
                 yield dict(borders)
 
     def merits(self, cells: np.ndarray, v: int) -> np.ndarray:
         """For each border of an input, the squared error that it removes for the cells it adds."""
-        n_cells, n_labels = cells.max() + 1, max(self.n_labels, self.labels[v].max() + 1)
+        n_cells, n_labels = cells.max() + 1, self.n_labels[v]
         places = cells * n_labels + self.labels[v]
-        sums = np.array(
-            [
-                np.bincount(places, line * self.weights, n_cells * n_labels)
-                for line in (1.0, *self.targets)
-            ]
-        ).reshape(-1, n_cells, n_labels)
+        totals = [np.bincount(places, line, n_cells * n_labels) for line in self.moments]
+        sums = np.array(totals).reshape(-1, n_cells, n_labels)
         if self.numeric[v]:
             below = sums.cumsum(axis=2)
             parts = np.concatenate([below[..., :-1], below[..., -1:] - below[..., :-1]], axis=1)

@@ -44,6 +44,7 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             "eglfp",
             description="EGLFP for large tables: winning examples, scored on random rows.",
             sampler="random",
+            refresh_period=40,
             **_WINNERS,
         ),
     }
