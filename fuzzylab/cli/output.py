@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
@@ -31,11 +32,11 @@ def refuse_to_overwrite(arguments: Namespace, out: Path | None = None) -> None:
             )
 
 
-def write_out(arguments: Namespace, text: str) -> None:
+def write_out(arguments: Namespace, text: str | Iterable[str]) -> None:
     if arguments.out:
         write_atomically(arguments.out, text)
     else:
-        sys.stdout.write(text)
+        sys.stdout.writelines([text] if isinstance(text, str) else text)
 
 
 def new_folder(stem: str) -> Path:
