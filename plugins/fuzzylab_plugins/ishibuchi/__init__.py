@@ -14,6 +14,7 @@ _PAPER_RULES = {
     "short_rules": "fallback",
     "max_cells": 2000,
     "min_support": 0.0,
+    "n_short_rules": 150,
 }
 _PAPER_SEARCH = {
     "greedy": False,
