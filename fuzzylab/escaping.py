@@ -23,6 +23,7 @@ _MARKDOWN = str.maketrans(
     {sign: f"\\{sign}" for sign in "\\`*_[]|"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "~": "&#126;"}
 )
+_LIGATURE = re.compile(r"([-'`,])(?=\1)|[!?](?=`)")  # -- would be set as a dash
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 # A number, or signs alone: + and - are common names of classes.
 _HARMLESS = re.compile(r"\s*([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|[+-]+)\s*")
@@ -43,7 +44,7 @@ def for_plot(text: object) -> str:
 
 def for_latex(text: object) -> str:
     """`text` for LaTeX's text mode."""
-    return one_line(text).translate(_LATEX)
+    return _LIGATURE.sub(r"\g<0>{}", one_line(text).translate(_LATEX))
 
 
 def for_markdown(text: object) -> str:

@@ -22,6 +22,10 @@ def test_latex_commands_stay_text():
     assert for_latex("\\input{a_b} 5% &\n[x]") == r"\textbackslash{}input\{a\_b\} 5\% \& {[}x{]}"
 
 
+def test_latex_joins_no_signs():
+    assert for_latex("a--b -1") == "a-{}-b -1"
+
+
 def test_markdown_cells_hold_no_markup():
     assert for_markdown("a|b <i>*c*\nd") == r"a\|b &lt;i&gt;\*c\* d"
 

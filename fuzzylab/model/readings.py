@@ -58,7 +58,7 @@ def _value_text(column: Column, value: Value) -> str:
         return "missing"
     if isinstance(value, str):
         return text.word_text(value)
-    return text.number_text(value, column.span)
+    return text.number_text(value, column.span / 10)
 
 
 def _remark(column: Column, value: Value) -> str:

@@ -133,7 +133,8 @@ def partition_text(partition: Partition) -> str:
     """Where each label is fully true."""
     if len(partition) == 1:
         return f"{word_text(partition.names[0])} everywhere"
-    detail = (partition.cores[1:, 0] - partition.cores[:-1, 1]).min()
+    # Where few rules fire, a hundredth of a slope can decide between one of them and ELSE.
+    detail = (partition.cores[1:, 0] - partition.cores[:-1, 1]).min() / 10
     spans = []
     for label, core in enumerate(partition.cores):
         left, right = (number_text(edge, detail) for edge in core)

@@ -10,6 +10,7 @@ from fuzzylab.escaping import for_latex
 from fuzzylab.model.text import LABELS_HEADING, manner_text, size_text
 
 _WIDTH_OF_NUMBERS = 0.135
+_LAST_LATIN = "\u017f"  # pdfLaTeX knows few signs past it
 
 
 def latex(model: fl.FuzzyModel) -> str:
@@ -17,7 +18,9 @@ def latex(model: fl.FuzzyModel) -> str:
     rules = rule_table(model)
     n_numbers = rules.shape[1] - 3
     room = 0.82 - n_numbers * _WIDTH_OF_NUMBERS
-    layout = ["r", _wrapped(0.52 * room), _wrapped(0.48 * room), *"r" * n_numbers]
+    ifs, thens = (sum(map(len, rules[side])) for side in ("IF", "THEN"))
+    part = min(max(ifs / (ifs + thens), 0.4), 0.65)
+    layout = ["r", _wrapped(part * room), _wrapped((1 - part) * room), *"r" * n_numbers]
     lines = [
         r"% Made by fuzzylab. Numbers are rounded. Needs \usepackage{array,longtable}.",
         *_table(rules, layout, f"{size_text(model)}. {manner_text(model)}"),
@@ -25,6 +28,8 @@ def latex(model: fl.FuzzyModel) -> str:
     if model.partitions:
         layout = [_wrapped(0.32), _wrapped(0.6)]
         lines += ["", *_table(label_table(model), layout, f"{LABELS_HEADING.rstrip(':')}.")]
+    if max(map(max, filter(None, lines))) > _LAST_LATIN:
+        lines.insert(1, "% Some names need XeLaTeX or LuaLaTeX, and a font that has their signs.")
     return "\n".join(lines) + "\n"
 
 
