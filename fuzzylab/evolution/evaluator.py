@@ -1,12 +1,13 @@
 """From an individual to its rules and its objectives."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from math import isfinite
 from typing import Any
 
 from fuzzylab.data.dataset import Dataset
-from fuzzylab.errors import ModelError, PluginError, SettingError
+from fuzzylab.errors import ModelError, Notice, PluginError, SettingError
 from fuzzylab.evolution.candidate import Candidate
 from fuzzylab.evolution.individual import Individual
 from fuzzylab.interfaces import TooManyRules
@@ -14,6 +15,7 @@ from fuzzylab.limits import MAX_RULES
 from fuzzylab.model.fuzzy_model import FuzzyModel
 
 PENALTY = 1e100  # per rule, on every objective, for a candidate with too many rules
+_FEWEST_ROWS = 200  # a learner that cannot take this many is refused
 
 
 def score(name: str, objective: Callable[[Candidate], float], candidate: Candidate) -> float:
@@ -59,17 +61,37 @@ class Evaluator:
         if self.learner is not None:
             if hasattr(rules, "n_rules"):
                 raise SettingError("This encoding holds the rules itself: pass rule_learner=None.")
-            rules = self.learner(self.data, rules)
+            rules = self._learn_once(rules) if self.ranking else self.learner(self.data, rules)
         if not hasattr(rules, "n_rules"):
             source = "encoding, without a rule_learner," if self.learner is None else "rule_learner"
             raise PluginError(f"The {source} must give a rule base or a model, not {rules!r:.40}.")
         if rules.n_rules <= self.limit:
             return rules
-        if self.ranking is None or rules.n_rules > MAX_RULES:
+        if self.ranking is None:
             raise TooManyRules(rules.n_rules)
         from fuzzylab.pruning.ranking import keep_best
 
         return keep_best(Candidate(rules, self.data).model, self.data, self.ranking, self.limit)
+
+    def _learn_once(self, grid: Any) -> Any:
+        """A one-shot learner's rules; from fewer rows, where all would give it too many."""
+        from fuzzylab.pruning.firing import thinned
+
+        data = self.data
+        while True:
+            try:
+                rules = self.learner(data, grid)
+                if getattr(rules, "n_rules", 0) > MAX_RULES:
+                    raise TooManyRules(rules.n_rules)
+            except TooManyRules:
+                if data.n_rows <= _FEWEST_ROWS:
+                    raise
+                data = thinned(self.data, min(data.n_rows // 2, MAX_RULES))
+                continue
+            if data is not self.data:
+                rows = f"{data.n_rows:,} random rows of the {self.data.n_rows:,}"
+                warnings.warn(f"Rules were learnt from {rows}: more give too many.", Notice, 2)
+            return rules
 
     def candidate(self, individual: Individual) -> Candidate:
         if self._memory is None:

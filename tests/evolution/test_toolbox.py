@@ -132,3 +132,14 @@ def test_an_algorithm_says_what_it_cannot_take():
         fl.build_toolbox("wang_mendel", X, y > 2, task="classification")
     with pytest.raises(SettingError, match="cannot take several outputs"):
         fl.build_toolbox(fl.Algorithm("eglfp", multi_output=False), X, np.c_[y, y])
+
+
+def test_a_one_shot_learner_past_the_rule_limit_learns_from_fewer_rows(monkeypatch):
+    monkeypatch.setattr("fuzzylab.evolution.evaluator.MAX_RULES", 300)
+    X = np.random.default_rng(0).random((1000, 12))  # nearly every row has a cell of its own
+    with pytest.warns(fl.errors.Notice, match="300 random rows of the 1,000"):
+        model = fl.FuzzyRegressor("wang_mendel").fit(X, X[:, 0]).model_
+    assert 290 <= model.n_rules <= 300
+    monkeypatch.setattr("fuzzylab.evolution.evaluator.MAX_RULES", 100)
+    with pytest.warns(fl.errors.Notice, match="100 random rows"):
+        assert fl.FuzzyRegressor("wang_mendel", max_rules=5).fit(X, X[:, 0]).model_.n_rules == 5
