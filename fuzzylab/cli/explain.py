@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
         return 0
     X = _chosen_rows(prediction_inputs(arguments, model.schema, model.variables), arguments.rows)
     describe = _importance if arguments.importance else _explanations
-    write_out(arguments, "".join(describe(model, X, as_csv)))
+    write_out(arguments, describe(model, X, as_csv))
     return 0
 
 

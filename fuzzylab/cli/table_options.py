@@ -39,7 +39,7 @@ def add_table_options(parser: ArgumentParser, training: bool) -> None:
     group.add_argument("--separator", metavar="SIGN", help="such as ';', tab or space")
     group.add_argument("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     group.add_argument("--header", action=BooleanOptionalAction, help="whether columns have names")
-    group.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first)")
+    group.add_argument("--sheet", metavar="NAME", help="of a workbook (default: its first table)")
     group.add_argument(
         "--skip-lines",
         action="extend",

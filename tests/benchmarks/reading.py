@@ -69,7 +69,7 @@ def prepared(name):
 def compare(name):
     path = prepared(name)
     works = (lambda: fl.read_table(path), lambda: pd.read_csv(path, **FILES[name][2]))
-    ours, theirs = np.min([[best_time(work, 1) for work in works] for _ in range(5)], axis=0)
+    ours, theirs = np.min([[best_time(work, 1) for work in works] for _ in range(7)], axis=0)
     size = path.stat().st_size // 10**6
     return {
         "file": name,

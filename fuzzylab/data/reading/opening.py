@@ -23,4 +23,5 @@ def open_layout(
         options = replace(options, separator=",", decimal=None)
     layout = delimited_layout(source, options, expected)
     layout.decimal = options.decimal
+    layout.notices[:0] = source.notices
     return layout

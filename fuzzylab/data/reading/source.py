@@ -3,11 +3,12 @@
 import codecs
 import csv
 import io
+import mmap
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from itertools import accumulate, islice
+from functools import cache, cached_property, partial
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +16,6 @@ import pandas as pd
 from fuzzylab.data.reading.options import Options
 from fuzzylab.errors import DataError, choices
 
-_BLOCK_BYTES = 1 << 19  # stays in the cache while it is compared several times
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _LARGE_BYTES = 2_000_000
 _ADVICE = "Save it as UTF-8 text, or name its --encoding, such as cp1252 or utf-16."
@@ -29,6 +29,7 @@ class Source:
 
     def __init__(self, path: Path, options: Options) -> None:
         self.path = path
+        self.notices: list[str] = []
         self._options = options
         self.is_workbook = path.suffix.lower() in _WORKBOOKS
         with self.reading():
@@ -41,7 +42,7 @@ class Source:
         """All of the text, with plain line ends."""
         with self.reading():
             if self.is_workbook:
-                content = _sheet(self.path, self._options.sheet)
+                content = _sheet(self.path, self._options.sheet, self.notices)
             else:
                 content = self.path.read_text(self._options.encoding).encode()
         content = content.removeprefix(codecs.BOM_UTF8)
@@ -51,27 +52,23 @@ class Source:
     def for_pandas(self) -> Path | bytes:
         return self.path if self.is_on_disk else self.content
 
-    @property
-    def block_starts(self) -> range:
-        with self.reading():
-            size = self.path.stat().st_size if self.is_on_disk else len(self.content)
-        return range(0, size, _BLOCK_BYTES)
-
-    def block(self, start: int, extra: int = 0) -> bytes:
-        """A block of the bytes that pandas gets, and `extra` bytes of the next."""
+    def mapped(self) -> bytes | mmap.mmap:
+        """The bytes that pandas gets. Drop them before it parses, or both take memory at once."""
         if not self.is_on_disk:
-            return self.content[start : start + _BLOCK_BYTES + extra]
+            return self.content
         with self.reading(), self.path.open("rb") as file:
-            file.seek(start)
-            return file.read(_BLOCK_BYTES + extra)
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
     def holds(self, signs: str, first_line: int) -> bool:
         """Whether any of these ASCII signs occurs from that line on."""
-        above = "".join(islice(self.lines(), first_line - 1))
-        allowed, codes = sum(map(above.count, signs)), signs.encode()
-        blocks = map(self.block, self.block_starts)
-        counts = (block.count(code) for block in blocks for code in codes if code in block)
-        return any(total > allowed for total in accumulate(counts))
+        above, content = "".join(islice(self.lines(), first_line - 1)), self.mapped()
+        for sign in signs:
+            found = -1
+            for _ in range(above.count(sign) + 1):
+                found = content.find(sign.encode(), found + 1)
+            if found >= 0:
+                return True
+        return False
 
     def lines(self, first: int = 1) -> Iterator[str]:
         """The lines from number `first` on."""
@@ -108,7 +105,8 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _sheet(path: Path, sheet: str | None) -> bytes:
+def _sheet(path: Path, sheet: str | None, notices: list[str]) -> bytes:
+    """The named sheet, or else the first that holds more than a line or a column of notes."""
     workbook = io.BytesIO(path.read_bytes())
     try:
         # The warnings are about styles and other things that hold no data.
@@ -116,7 +114,9 @@ def _sheet(path: Path, sheet: str | None) -> bytes:
             names = book.sheet_names
             if sheet is not None and sheet not in names:
                 raise DataError(f"{path} has no sheet {sheet!r}. {choices(sheet, names)}")
-            cells = book.parse(sheet or 0, header=None, dtype=object, na_filter=False)
+            read = cache(partial(book.parse, header=None, dtype=object, na_filter=False))
+            name = sheet or next((n for n in names if min(read(n).shape) > 1), names[0])
+            cells = read(name)
     except DataError:
         raise
     except ImportError as error:
@@ -124,6 +124,8 @@ def _sheet(path: Path, sheet: str | None) -> bytes:
         raise DataError(f"{path}: install {needs} to read it, or save it as CSV.") from error
     except Exception as error:  # a damaged workbook fails in the zip, XML or cell layer
         raise DataError(f"{path} is damaged, or is not a workbook.") from error
+    if sheet is None and len(names) > 1:
+        notices.append(f"Of {len(names)} sheets, {name!r} was read. --sheet names another.")
     return as_csv(map(_cell_text, row) for row in cells.to_numpy())
 
 

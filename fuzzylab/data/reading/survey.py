@@ -8,7 +8,9 @@ import numpy as np
 
 from fuzzylab.data.reading.source import Source
 
+_BLOCK_BYTES = 1 << 19  # stays in the cache while it is searched several times
 _MOST_THREADS = 4
+_RARE_SIGNS = b"\0", b"\r", b'"'
 _LF, _CR, _SPACE, _QUOTE, _ZERO = b'\n\r "0'
 
 
@@ -24,23 +26,26 @@ def count(mask: np.ndarray) -> int:
 
 
 def survey(source: Source, separator: str, *, count_padded: bool) -> Survey:
-    starts = source.block_starts
+    content = source.mapped()
+    codes, starts = np.frombuffer(content, np.uint8), range(0, len(content), _BLOCK_BYTES)
 
     def block(start: int) -> tuple[int, int, int, int]:
-        ahead = np.frombuffer(source.block(start, extra=2), np.uint8)
+        end = start + _BLOCK_BYTES + 2
+        has_nul, has_return, has_quote = (content.find(s, start, end) >= 0 for s in _RARE_SIGNS)
+        ahead = codes[start:end]
         is_separator = ahead == ord(separator)
-        oddities = int(ahead.min() == 0)
+        oddities = int(has_nul)
         padded = spaced = 0
-        if (is_return := ahead[:-1] == _CR).any():
-            oddities += count(is_return > (ahead[1:] == _LF))
-        if (is_quote := ahead[1:] == _QUOTE).any():
-            spaced = count(is_quote & (ahead[:-1] == _SPACE))
+        if has_return:
+            oddities += count((ahead[:-1] == _CR) > (ahead[1:] == _LF))
+        if has_quote:
+            spaced = count((ahead[1:] == _QUOTE) & (ahead[:-1] == _SPACE))
         if count_padded:
             firsts = is_separator[:-2] | (ahead[:-2] <= _QUOTE)  # or a space, tab or line end
             firsts &= ahead[1:-1] == _ZERO
             firsts &= ahead[2:] - np.uint8(_ZERO) <= 9
             padded = count(firsts)
-        return count(is_separator[: starts.step]), oddities, padded, spaced
+        return count(is_separator[:_BLOCK_BYTES]), oddities, padded, spaced
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
         each = pool.map if len(starts) > _MOST_THREADS else map

@@ -10,6 +10,7 @@ from fuzzylab.escaping import for_latex
 from fuzzylab.model.text import LABELS_HEADING, manner_text, size_text
 
 _WIDTH_OF_NUMBERS = 0.135
+_SHORT_OUTCOME = 24  # letters
 _LAST_LATIN = "\u017f"  # pdfLaTeX knows few signs past it
 
 
@@ -18,8 +19,7 @@ def latex(model: fl.FuzzyModel) -> str:
     rules = rule_table(model)
     n_numbers = rules.shape[1] - 3
     room = 0.82 - n_numbers * _WIDTH_OF_NUMBERS
-    ifs, thens = (sum(map(len, rules[side])) for side in ("IF", "THEN"))
-    part = min(max(ifs / (ifs + thens), 0.4), 0.65)
+    part = 0.65 if max(map(len, rules["THEN"])) <= _SHORT_OUTCOME else 0.52
     layout = ["r", _wrapped(part * room), _wrapped((1 - part) * room), *"r" * n_numbers]
     lines = [
         r"% Made by fuzzylab. Numbers are rounded. Needs \usepackage{array,longtable}.",

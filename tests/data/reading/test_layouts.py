@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 import fuzzylab as fl
-from fuzzylab.data.reading import parsing, source
+from fuzzylab.data.reading import parsing, survey
 from fuzzylab.errors import DataError, Notice, SettingError
 from fuzzylab.limits import MAX_COLUMNS
 
@@ -86,6 +86,14 @@ def test_a_workbook_gives_the_same_table(tmp_path):
         fl.read_table(path, sheet="three")
 
 
+def test_a_cover_sheet_is_passed_over_with_a_notice(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"About": ["Sales", "March"]}).to_excel(book, sheet_name="cover", index=False)
+        pd.read_csv(io.StringIO(CLEAN)).to_excel(book, sheet_name="sales", index=False)
+    with pytest.warns(fl.errors.Notice, match="'sales' was read"):
+        assert_is_clean_table(fl.read_table(tmp_path / "book.xlsx"))
+
+
 def test_a_damaged_workbook_is_refused(write):
     with pytest.raises(DataError, match="not a workbook"):
         fl.read_table(write(b"PK\x03\x04 and no more", "book.xlsx"))
@@ -159,7 +167,7 @@ def test_a_header_of_another_width_is_not_taken_for_a_title(refusal):
 def test_blocks_give_what_one_pass_gives(read, monkeypatch):
     text = CLEAN + BODY * 400 + '7,"dark, red","1,234.5"\n8,"two\nlines",?\n'
     whole = read(text)
-    monkeypatch.setattr(source, "_BLOCK_BYTES", 61)
+    monkeypatch.setattr(survey, "_BLOCK_BYTES", 61)
     assert_frame_equal(read(text).X, whole.X)
     assert (whole.X.colour.iloc[-1], whole.y.iloc[-1], whole.skipped) == ("dark, red", 1234.5, 1)
 
