@@ -19,22 +19,24 @@ def plot_spectrum(
 ) -> Axes:
     """Relevance values from the largest down, with a line at the largest break.
 
-    The rules at the positions `kept` are marked. With `log`, the scale and the break are by ratio.
+    The rules at the positions `kept` get a stem. With `log`, the scale and the break are by ratio.
     """
     ax = ax or new_axes()
     values = np.asarray(values, dtype=float)
     order = np.argsort(-values, kind="stable")
     ranks, spectrum = np.arange(1, len(values) + 1), values[order]
-    ax.plot(ranks, spectrum, ".-", color="0.6", lw=0.8, ms=4, label="rule")
+    ax.plot(ranks, spectrum, ".-", color="0.7", lw=0.8, ms=3, label="rule")
     if kept is not None:
         marked = np.isin(order, list(kept))
-        ax.plot(ranks[marked], spectrum[marked], "o", color="C0", ms=4.5, label="kept")
+        width = np.clip(150 / max(1, len(values)), 0.4, 3)  # so that neighbours stay apart
+        ax.vlines(ranks[marked], 0, spectrum[marked], color="C0", lw=width, label="kept")
+        ax.plot(ranks[marked], spectrum[marked], "o", color="C0", ms=min(5, 4 * width))
     count = count_above_gap(values, relative=log)
     if count < len(values):
         ax.axvline(count + 0.5, color="C3", ls="--", lw=1, label=f"gap after {count}")
     if log and values.max(initial=0) > 0:
         ax.set_yscale("log")
-    ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    _whole_ticks(ax.xaxis)
     ax.set(xlabel="rank", ylabel="relevance")
     ax.legend(frameon=False)
     return ax
@@ -62,6 +64,9 @@ def plot_planes(
         plane.plot(pick[across], pick[up], "*", color="C3", ms=12, label="pick")
         plane.set(xlabel=for_plot(across), ylabel=for_plot(up))
         plane.grid(alpha=0.25)
+        for axis, name in ((plane.xaxis, across), (plane.yaxis, up)):
+            if frame[name].dtype.kind == "i":
+                _whole_ticks(axis)
     planes[0].legend(frameon=False)
     return ax
 
@@ -79,9 +84,15 @@ def plot_quartiles(
     for place, positions in enumerate(models.values()):
         centres = np.arange(4) + (place + 0.5) * width - 0.4
         bars.append(ax.bar(centres, kept_by_quartile(values, positions), width))
+    sizes, centres = kept_by_quartile(values, range(len(values))), np.arange(4)
+    outline = ax.hlines(sizes, centres - 0.4, centres + 0.4, color="0.4", ls="--", lw=1)
+    ax.set_ylim(0, 1.2 * max(1, sizes.max()))
     ax.set_xticks(range(4), ["highest", "second", "third", "lowest"])
-    ax.yaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    _whole_ticks(ax.yaxis)
     ax.set(xlabel=f"quarter of the {len(values)} rules, by relevance", ylabel="rules kept")
-    if isinstance(kept, Mapping):
-        ax.legend(bars, [for_plot(name) for name in models], frameon=False)
+    ax.legend([*bars, outline], [*map(for_plot, models), "all"], frameon=False, ncols=4, loc=9)
     return ax
+
+
+def _whole_ticks(axis: Any) -> None:
+    axis.set_major_locator(ticker.MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5]))

@@ -24,7 +24,7 @@ def test_spectrum_and_quartiles_share_a_figure():
     assert gap.get_xdata()[0] == 2.5
     assert fl.plots.plot_quartiles(values, {"_a": [0, 1], r"$\no$": [2]}, ax=right) is right
     assert [bar.get_height() for bar in right.patches] == [1, 0, 1, 0, 0, 0, 0, 1]
-    assert len(right.get_legend().get_texts()) == 2
+    assert len(right.get_legend().get_texts()) == 3
     right.figure.draw_without_rendering()
 
 
