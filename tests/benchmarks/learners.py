@@ -16,16 +16,8 @@ from tests.benchmarks.common import best_time, folds, load, show
 
 LEARNERS = ("nefprox", "l_irl", "s_irl", "fasart")
 NINE = [
-    "plastic",
-    "quake",
-    "ele-2",
-    "abalone",
-    "stock",
-    "wankara",
-    "wizmir",
-    "mortgage",
-    "treasury",
-]
+    "plastic", "quake", "ele-2", "abalone", "stock", "wankara", "wizmir", "mortgage", "treasury",
+]  # fmt: skip
 OTHERS = ["concrete", "ele-1", "dee", "friedman", "baseball", "california", "compactiv"]
 
 

@@ -36,7 +36,8 @@ def pruning():
             front, half = fl.select_rules(whole, X, y), whole.n_rules // 2
             fittest = min((m for m in front if m.n_rules <= half), key=lambda m: m.scores["mse"])
             refit = fl.select_rules(whole, X, y, max_rules=30, refit=True, evaluations=2000)
-            models = {"pick": front.best(half), "fittest": fittest, "refit 30": refit.best()}
+            models = {"pick": front.best(half), "fittest": fittest}
+            models |= {"30": front.best(30), "refit 30": refit.best()}
             run = {"rules": whole.n_rules}
             for label, model in models.items():
                 run[f"{label} rules"] = model.n_rules
