@@ -65,7 +65,8 @@ def csv_text(frame: pd.DataFrame, sep: str = ",", decimal: str = ".", header: bo
     for position, dtype in enumerate(frame.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
             cells = frame.iloc[:, position]
-            if any(for_spreadsheet(cell) is not cell for cell in set(cells.tolist())):
+            texts = {cell for cell in cells.tolist() if isinstance(cell, str)}
+            if any(for_spreadsheet(text) != text for text in texts):
                 safe.isetitem(position, cells.map(for_spreadsheet))
     names = header and [for_spreadsheet(str(name)) for name in frame.columns]
     return safe.to_csv(index=False, header=names, sep=sep, decimal=decimal, lineterminator="\n")

@@ -51,6 +51,10 @@ def test_classes_that_are_signs_come_back_as_they_went_in():
     assert csv_text(pd.DataFrame({"y": ["+", "-", "++", "-1+1"]})) == "y\n+\n-\n++\n'-1+1\n"
 
 
+def test_a_cell_may_hold_a_list():
+    assert csv_text(pd.DataFrame({"kept": [[1, 2], "=a"]})) == 'kept\n"[1, 2]"\n\'=a\n'
+
+
 def test_a_page_escapes_its_values():
     page = render_page("page.html", "<script>x</script>")
     assert "<script>" not in page

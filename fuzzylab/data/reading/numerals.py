@@ -1,7 +1,7 @@
 """Reading a column as numbers. Nothing is guessed where two readings give different values."""
 
+from collections import Counter
 from collections.abc import Callable
-from statistics import mode
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def narrowed(values: np.ndarray) -> np.ndarray:
 def _amounts(cells: Cells, texts: list[str], strip_unit: bool) -> dict[str, str]:
     """Each text without the currency, or on request the unit, that the column has throughout."""
     units = {text: split_unit(text) for text in texts} if strip_unit else {}
-    if units and (unit := mode(unit for _, unit in units.values())):
+    if units and (unit := Counter(unit for _, unit in units.values()).most_common(1)[0][0]):
         if odd := {text for text, (_, found) in units.items() if found != unit}:
             raise cells.error(odd.__contains__, f"lacks the column's unit, {quoted(unit)}.")
         return {text: amount for text, (amount, _) in units.items()}

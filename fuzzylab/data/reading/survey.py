@@ -31,9 +31,9 @@ def survey(source: Source, separator: str, *, count_padded: bool) -> Survey:
 
     def block(start: int) -> tuple[int, int, int, int]:
         end = start + _BLOCK_BYTES + 2
-        has_nul, has_return, has_quote = (content.find(s, start, end) >= 0 for s in _RARE_SIGNS)
         ahead = codes[start:end]
-        is_separator = ahead == ord(separator)
+        is_separator = ahead == ord(separator)  # first, since NumPy loads pages without the GIL
+        has_nul, has_return, has_quote = (content.find(s, start, end) >= 0 for s in _RARE_SIGNS)
         oddities = int(has_nul)
         padded = spaced = 0
         if has_return:

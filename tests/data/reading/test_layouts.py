@@ -79,7 +79,7 @@ def test_a_workbook_gives_the_same_table(tmp_path):
     with pd.ExcelWriter(path, engine="openpyxl") as book:
         pd.read_csv(io.StringIO(CLEAN)).to_excel(book, index=False, startrow=2, startcol=1)
         pd.DataFrame({"a": [1.5, 2, "oops", 4], "b": 1}).to_excel(book, sheet_name="2", index=False)
-    assert_is_clean_table(fl.read_table(path))
+    assert_is_clean_table(fl.read_table(path, sheet="Sheet1"))
     with pytest.raises(DataError, match="line 4, column 'a': 'oops'"):
         fl.read_table(path, sheet="2")
     with pytest.raises(DataError, match=r"no sheet 'three'.*Sheet1, 2"):
