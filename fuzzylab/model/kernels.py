@@ -2,7 +2,7 @@
 
 Rows go in blocks that fit the cache. A block's memberships fill one line a slot. With few rules,
 each rule then sweeps the block in vector instructions. With many, bit sets pick out the few rules
-that can fire on each row. Both ways do the same arithmetic in the same order.
+that can fire on each row. All ways do the same arithmetic in the same order.
 """
 
 import numpy as np
@@ -113,6 +113,60 @@ def _sweep_rules(
                 for i in range(n):
                     h = strength[i] * vote
                     sums[k, i] = h if h > sums[k, i] else sums[k, i]
+
+
+@kernel(inline="always")
+def _least(a: float, b: float, c: float) -> float:
+    lower = a if a < b else b
+    return lower if lower < c else c
+
+
+@kernel
+def _sweep_for_one_mean(
+    memberships: Array,
+    n: int,
+    antecedents: Array,
+    consequents: Array,
+    weights: Array,
+    shared: Array,
+    totals: Array,
+    sums: Array,
+) -> None:
+    """`_sweep_rules` for one output under the minimum, where a search spends most of its time.
+
+    A grid's rules come in order, so neighbours mostly differ in their last two conditions alone.
+    The minimum of the others stays in `shared`, and two such rules go in one pass.
+    """
+    last = antecedents.shape[1] - 1
+    n_shared = max(last - 1, 0)
+    for i in range(n):
+        shared[i] = 1.0
+    r = 0
+    while r < len(antecedents):
+        changed, paired = r == 0, r + 1 < len(antecedents)
+        for j in range(n_shared):
+            changed = changed or antecedents[r, j] != antecedents[r - 1, j]
+            paired = paired and antecedents[r, j] == antecedents[r + 1, j]
+        for j in range(0, n_shared if changed else 0, 2):
+            a, b = antecedents[r, j], antecedents[r, min(j + 1, n_shared - 1)]
+            for i in range(n):
+                shared[i] = _least(shared[i] if j else 1.0, memberships[a, i], memberships[b, i])
+        a, b = antecedents[r, n_shared], antecedents[r, last]
+        weight, vote = weights[r], weights[r] * consequents[r, 0]
+        if paired:
+            c, d = antecedents[r + 1, n_shared], antecedents[r + 1, last]
+            next_weight, next_vote = weights[r + 1], weights[r + 1] * consequents[r + 1, 0]
+            for i in range(n):
+                h = _least(shared[i], memberships[a, i], memberships[b, i])
+                g = _least(shared[i], memberships[c, i], memberships[d, i])
+                totals[i] = totals[i] + h * weight + g * next_weight
+                sums[0, i] = sums[0, i] + h * vote + g * next_vote
+        else:
+            for i in range(n):
+                h = _least(shared[i], memberships[a, i], memberships[b, i])
+                totals[i] += h * weight
+                sums[0, i] += h * vote
+        r += 2 if paired else 1
 
 
 @kernel
@@ -236,6 +290,10 @@ def infer(
                 totals, sums,
             )  # fmt: skip
             pick = n_fired * 16 < n * n_rules
+        elif mode == MEAN and len(out) == 1 and not product:
+            _sweep_for_one_mean(
+                memberships, n, antecedents, consequents, weights, strength, totals, sums
+            )
         else:
             _sweep_rules(
                 memberships, n, antecedents, consequents, weights, product, mode, strength,

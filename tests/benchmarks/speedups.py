@@ -2,6 +2,7 @@
 
 import sys
 import time
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,7 @@ def scaling():
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", fl.errors.Notice)
     fl.FuzzyRegressor("eglfp_fast", evaluations=200).fit(*friedman(2000, 5))  # loads the kernels
     for part in sys.argv[1:] or (*DATA_SETS, "scaling"):
         print(f"\n{part}")

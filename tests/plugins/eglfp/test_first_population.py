@@ -25,7 +25,7 @@ def test_a_merit_is_the_squared_error_removed_over_the_root_of_the_cells_added()
     sides = [[data.scaled[0] > (border + 0.5) / 4 for border in range(4)], [data.values[2]]]
     for v, splits, added in zip((0, 2), sides, (3, 6), strict=True):
         expected = [(error(cells) - error(cells, split)) / np.sqrt(added) for split in splits]
-        np.testing.assert_allclose(finder.merits(cells, v), expected, atol=1e-5)
+        np.testing.assert_allclose(finder.merits(cells, 3, v), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("n_inputs", [12, 300])
