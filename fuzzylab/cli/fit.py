@@ -42,6 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from fuzzylab.cli import summary
+    from fuzzylab.data.encoding import encode
     from fuzzylab.data.holdout import held_out_rows
     from fuzzylab.data.targets import task_of_file
     from fuzzylab.evolution.plan import resolve, tasks_of
@@ -62,9 +63,8 @@ def run(arguments: Namespace) -> int:
     test = (table.X[held_out], table.y[held_out]) if held_out.any() else None
     if test and task == "regression":  # a fault in the target is named by its row in the table
         summary.numbers(table.y)
-    toolbox = fl.build_toolbox(
-        arguments.algorithm, *training, task, None, seed, class_weight, **options
-    )
+    data = encode(*training, task, class_weight=class_weight, by_name=True)
+    toolbox = fl.build_toolbox(arguments.algorithm, data, random_state=seed, **options)
     print(summary.of_table(table, task), end="\n\n", flush=True)
     with _interruptible() as interrupted:
         front = fl.evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)

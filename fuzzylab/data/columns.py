@@ -1,6 +1,8 @@
 """One column: whether it holds numbers or categories, and its values as such."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from enum import Enum
 from numbers import Real
 from typing import Any
@@ -60,6 +62,16 @@ def has_names(X: Any) -> bool:
 
 def default_names(count: int) -> list[str]:
     return [f"x{position}" for position in range(count)]
+
+
+def in_name_order(names: Iterable[str]) -> list[str]:
+    """Sorted whatever the letter case and punctuation, with x2 before x10."""
+
+    def key(name: str) -> tuple[list[str], str]:
+        words = re.findall(r"\d+|[^\W\d_]", name.casefold())
+        return [word.zfill(20) if word.isdigit() else word for word in words], name
+
+    return sorted(names, key=key)
 
 
 def category_text(value: Any) -> str:

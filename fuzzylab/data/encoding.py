@@ -18,9 +18,18 @@ _SMALLEST_SPAN = 1e-100
 
 
 def encode(
-    X: Any, y: Any, task: str | None = None, sample_weight: Any = None, class_weight: Any = None
+    X: Any,
+    y: Any,
+    task: str | None = None,
+    sample_weight: Any = None,
+    class_weight: Any = None,
+    *,
+    by_name: bool = False,
 ) -> Dataset:
-    """Learn the columns of a training table, and encode it. Rows of weight zero are dropped."""
+    """Learn the columns of a training table, and encode it. Rows of weight zero are dropped.
+
+    With `by_name` the inputs stand in the order of their names, so X's order changes no search.
+    """
     frame = columns.as_frame(X)
     outputs = _outputs(y, frame, taken=set(frame.columns))
     task = task or targets.infer_task(outputs)
@@ -39,8 +48,8 @@ def encode(
     table = np.empty((frame.shape[1] + len(truth), truth.shape[1]))
     inputs: list[Column] = []
     left_out = []
-    for name, values in frame.items():
-        column = _input(values, kept, table[len(inputs)])
+    for name in columns.in_name_order(frame.columns) if by_name else frame.columns:
+        column = _input(frame[name], kept, table[len(inputs)])
         if isinstance(column, Column):
             inputs.append(column)
         else:

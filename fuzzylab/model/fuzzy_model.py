@@ -110,7 +110,7 @@ class FuzzyModel:
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
-        """The inputs that some rule uses, in the table's order."""
+        """The inputs that some rule uses, in the schema's order."""
         used = {condition.column for condition in self.conditions}
         return tuple(sorted(used, key=self.schema.index.__getitem__))
 

@@ -1,4 +1,5 @@
 import io
+import re
 import signal
 
 import numpy as np
@@ -128,3 +129,15 @@ def test_a_mistake_is_one_line_and_status_2(run, tmp_path, line, cause):
     status, output, error = run(line)
     assert (status, output, error.count("\n")) == (2, "", 1)
     assert cause in error
+
+
+def test_the_order_of_a_files_columns_changes_the_model_only_where_position_counts(run):
+    backwards = X.columns[::-1]
+    X[backwards].assign(out=y).to_csv("backwards.csv", index=False)
+    texts = [run(f"fit {name}.csv {QUICK}")[1] for name in ("data", "backwards")]
+    assert texts[0] == texts[1].replace("fuzzylab-model-2", "fuzzylab-model")
+    first, second = fl.load_model("fuzzylab-model"), fl.load_model("fuzzylab-model-2")
+    assert np.array_equal(first.predict(X), second.predict(X[backwards].to_numpy()))
+    for model, columns in ((first, X.columns), (second, backwards)):
+        exported = re.findall(r"InputVariable: (\w+)", fl.export(model, "fll"))
+        assert exported == [name for name in columns if name in model.schema.index]

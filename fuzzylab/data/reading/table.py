@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from fuzzylab.data.columns import in_name_order
 from fuzzylab.data.spelling import quoted
 
 _CATEGORIES_SHOWN = 4
@@ -25,11 +26,11 @@ class Table:
 
     @property
     def columns(self) -> dict[str, str]:
-        """How each column was read, in a few words."""
+        """How each column was read, in a few words: inputs, targets, then those left out."""
         return {
-            **{str(name): _summary(values) for name, values in self.X.items()},
+            **{name: _summary(self.X[name]) for name in in_name_order(self.X.columns)},
             **{str(name): f"target: {_summary(v)}" for name, v in pd.DataFrame(self.y).items()},
-            **{name: f"left out: {reason}" for name, reason in self.left_out.items()},
+            **{name: f"left out: {self.left_out[name]}" for name in in_name_order(self.left_out)},
         }
 
     def describe(self) -> str:

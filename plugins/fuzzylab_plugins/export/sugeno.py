@@ -48,7 +48,7 @@ class SugenoRule(NamedTuple):
 
 
 class System:
-    """Every input of the model, in its order, and an output for each target or class.
+    """Every input of the model, in the table's order, and an output for each target or class.
 
     Attributes:
         rules: with weights of at most 1. The last is ELSE, if it has a weight.
@@ -58,7 +58,10 @@ class System:
     def __init__(self, model: fl.FuzzyModel, reserved: Collection[str], else_weight: float) -> None:
         self.model, schema = model, model.schema
         name = schema.names[0] if schema.names else "unused"
-        self._columns = schema.inputs or (Column(name, -MAX_MAGNITUDE, MAX_MAGNITUDE, 0.0),)
+        self._columns = [schema[n] for n in schema.names if n in schema.index] or [
+            Column(name, -MAX_MAGNITUDE, MAX_MAGNITUDE, 0.0)
+        ]
+        self._positions = {column.name: n for n, column in enumerate(self._columns)}
         targets = [f"probability_{label}" for label in schema.classes]
         targets = targets or [output.name for output in schema.outputs]
         originals = [*(column.name for column in self._columns), *targets]
@@ -105,7 +108,7 @@ class System:
             named.append(("otherwise", fl.Rule((), model.default, else_weight if named else 1.0)))
         return [
             SugenoRule(
-                {model.schema.index[c.column]: terms[c] for c in rule.conditions}
+                {self._positions[c.column]: terms[c] for c in rule.conditions}
                 or {0: [self.inputs[0].term("anything", _EVERYWHERE)]},
                 self._outcomes(name, rule),
                 rule.weight / heaviest,
@@ -125,7 +128,7 @@ class System:
 
     def _terms(self, condition: Condition) -> list[int]:
         model = self.model
-        variable = self.inputs[model.schema.index[condition.column]]
+        variable = self.inputs[self._positions[condition.column]]
         if isinstance(condition, fl.OneOf):
             categories = model.schema[condition.column].categories
             return [
