@@ -46,11 +46,11 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             parents="favour_best",
             objectives=("charged_error", "rules"),
             estimate="final_charged_error",
-            evaluations=800,
-            population_size=30,
+            evaluations=600,
+            population_size=20,
             crossover_rate=0.01,
-            mutation_rate=0.25,
-            patience=25,
+            mutation_rate=0.4,
+            patience=8,
             pick_tolerance=0.005,
         )
     }

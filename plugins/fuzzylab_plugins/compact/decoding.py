@@ -8,13 +8,11 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.model.packed import PackedRules, pack
-from fuzzylab_plugins.compact.fitting import P
 from fuzzylab_plugins.compact.genome import Genome
+from fuzzylab_plugins.compact.rounding import plain_numbers
 
 if TYPE_CHECKING:
     from fuzzylab_plugins.compact.encoding import ShortRuleBase
-
-_PURIFICATIONS = (0.0, 0.5, 0.7, 0.85, 0.95, 1.0)
 
 
 class DecodedRules:
@@ -32,16 +30,19 @@ class DecodedRules:
         return self._packed.infer(data.as_rows)[0]
 
     def to_model(self) -> fl.FuzzyModel:
-        """The rule that decides most comes first, and each has the share of rows that it covers."""
+        """The rule that decides most comes first, with the share of rows that it covers.
+
+        A row counts by the degree to which it meets the conditions.
+        """
         census, packed = self.encoding.census, self._packed
         rules, partitions, else_weight = self._parts
         firing = packed.firing(census.as_rows)
         influence = packed.weights * (1 / (firing @ packed.weights + else_weight) @ firing)
-        shares = np.count_nonzero(firing, axis=0) / census.n_rows
+        shares = firing.mean(axis=0).tolist()
         return fl.FuzzyModel(
             census.schema,
             [rules[r]._replace(share=shares[r]) for r in np.argsort(-influence, kind="stable")],
-            census.baseline.tolist(),
+            self.encoding.poles.centres.tolist(),
             partitions,
             t_norm="product",
             else_weight=else_weight,
@@ -51,23 +52,26 @@ class DecodedRules:
     def _packed(self) -> PackedRules:
         census, (rules, partitions, else_weight) = self.encoding.census, self._parts
         return pack(
-            census.schema, rules, partitions, census.baseline.tolist(), else_weight, product=True
+            census.schema,
+            rules,
+            partitions,
+            self.encoding.poles.centres.tolist(),
+            else_weight,
+            product=True,
         )
 
     @cached_property
     def _parts(self) -> tuple[list[fl.Rule], dict[str, fl.Partition], float]:
         if not self.n_rules:
-            return [], {}, P["eps"]
-        schema, draft, masses = self.encoding.census.schema, self.genome.draft(), self.genome.masses
-        weighted = self.encoding.search.style.rule_weights
-        if schema.classes and weighted:
-            masses = self._calibrated_masses()
-        weights = masses.sum(axis=1)
-        consequents = masses / weights[:, None] @ self.encoding.poles.points
+            return [], {}, 0.0
+        encoding, draft = self.encoding, self.genome.draft()
+        schema = encoding.census.schema
+        weights, mixtures, else_weight = plain_numbers(
+            self.genome, encoding.final.fitting, encoding.rule_weights
+        )
+        consequents = mixtures @ encoding.poles.points
         if not schema.classes:
-            consequents = consequents.clip(*schema.bounds[len(schema.inputs) :, :2].T)
-        if not weighted:
-            weights = np.ones(self.n_rules)
+            consequents = consequents.clip(*encoding.poles.ranges.T)
         columns = [column for column, _ in draft.cuts]
         rules = [
             fl.Rule(
@@ -79,12 +83,12 @@ class DecodedRules:
                 weight,
             )
             for rule, consequent, weight in zip(
-                draft.rules, consequents.tolist(), (weights / weights.max()).tolist(), strict=True
+                draft.rules, consequents.tolist(), weights.tolist(), strict=True
             )
         ]
         numeric = set(columns) - set(self.encoding.scales.groups)
         partitions = {schema.inputs[v].name: self._partition(v) for v in numeric}
-        return rules, partitions, P["eps"] / weights.max()
+        return rules, partitions, else_weight
 
     def _condition(self, v: int, literals: list[int], columns: list[int]) -> Any:
         column, groups = self.encoding.census.schema.inputs[v], self.encoding.scales.groups
@@ -105,21 +109,3 @@ class DecodedRules:
         for e in range(1, len(edges)):  # rounding must neither close a ramp nor cross two
             edges[e] = max(edges[e], np.nextafter(edges[e - 1], np.inf) if e % 2 else edges[e - 1])
         return fl.Partition(np.reshape([column.low, *edges, max(column.high, edges[-1])], (-1, 2)))
-
-    def _calibrated_masses(self) -> np.ndarray:
-        """Take from each rule some of what all classes share, as suits the log loss best.
-
-        That changes no predicted class, and undoes the timidity that the sharpened loss leaves.
-        """
-        fitting, masses = self.encoding.search, self.genome.masses
-        data = fitting.data
-        shared = masses.min(axis=1) * (np.ptp(masses, axis=1) > 0)
-        if not shared.any():
-            return masses
-        firing = fitting.fire(self.genome).firing[:, : data.n_rows]
-        right = np.einsum("ri,ri->i", firing, masses[:, data.y]) + P["eps"] * data.baseline[data.y]
-        total = masses.sum(axis=1) @ firing + P["eps"]
-        taken = np.outer(_PURIFICATIONS, shared @ firing)
-        chances = (right - taken) / (total - masses.shape[1] * taken)
-        best = (np.log(chances + 0.01) @ data.weights).argmax()
-        return masses - _PURIFICATIONS[best] * shared[:, None]

@@ -6,19 +6,23 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.errors import SettingError, check_choice, check_number
-from fuzzylab_plugins.compact import moves
+from fuzzylab_plugins.compact import growth
+from fuzzylab_plugins.compact.bounds import LEAST_WIDTH
 from fuzzylab_plugins.compact.decoding import DecodedRules
-from fuzzylab_plugins.compact.fitting import Fitting, P, Style
-from fuzzylab_plugins.compact.genome import Draft, Genome, without_rules
+from fuzzylab_plugins.compact.fitting import Fitting
+from fuzzylab_plugins.compact.genome import Draft, Genome
+from fuzzylab_plugins.compact.links import favoured_inputs
+from fuzzylab_plugins.compact.neighbours import Neighbours, neighbours_of
 from fuzzylab_plugins.compact.sampling import sample
 from fuzzylab_plugins.compact.scales import InputScales, Poles
-from fuzzylab_plugins.compact.tuning_kernels import LEAST_WIDTH, MOST_MIXED
+from fuzzylab_plugins.compact.scoring import Scorer
+from fuzzylab_plugins.compact.vectors import MOST_MIXED
 
 _DEFAULT_RULES = 20
 _FEWEST_ROWS = 500
 _MOST_FINAL_CELLS = 10_000_000
-_GROWTH_STEPS = 6
-_GROWTH_PATIENCE = 4
+_DRAWS = 32
+_MISSES_A_PART = 0.5  # more to expect on unseen rows, for each cut and each rule
 
 
 class ShortRuleBase:
@@ -28,6 +32,7 @@ class ShortRuleBase:
         max_rules: by default 20, or 1.5 times the number of classes if that is more.
         size_charge: scales what a model is charged for its size; more gives smaller models.
         rule_weights: whether rules may differ in weight.
+        made_up_rows: whether a small table of classes may be steadied by rows near its own.
         search_rows, final_rows: the most rows that the search and its last tuning fit.
     """
 
@@ -41,6 +46,7 @@ class ShortRuleBase:
         max_labels: int = 5,
         size_charge: float = 1.0,
         rule_weights: bool = True,
+        made_up_rows: bool = True,
         search_rows: int = 4000,
         final_rows: int = 50_000,
     ) -> None:
@@ -48,6 +54,7 @@ class ShortRuleBase:
         check_number("max_labels", max_labels, 2, 9, whole=True)
         check_number("size_charge", size_charge, 0, 1e6)
         check_choice("rule_weights", rule_weights, (True, False))
+        check_choice("made_up_rows", made_up_rows, (True, False))
         check_number("search_rows", search_rows, 10, whole=True)
         check_number("final_rows", final_rows, 10, whole=True)
         self.rng, self.max_conditions, self.max_labels = rng, int(max_conditions), int(max_labels)
@@ -57,40 +64,52 @@ class ShortRuleBase:
         final_rows = min(final_rows, _MOST_FINAL_CELLS // data.n_inputs) // n_outputs
         final = sample(data, max(final_rows, search_rows), rng)
         self.scales, self.poles = InputScales(final), Poles(final)
-        manner = self.scales, self.poles, Style(size_charge, rule_weights), rng
-        self.search = self.final = Fitting(final, *manner)
+        self.rule_weights = rule_weights
+
+        def scorer(rows: fl.Dataset, extra: Neighbours | None = None) -> Scorer:
+            fitting = Fitting(rows, self.scales, self.poles, extra)
+            return Scorer(fitting, size_charge, rule_weights, rng)
+
+        self.search = self.final = scorer(final)
         if final.n_rows > search_rows:
-            self.search = Fitting(sample(final, search_rows, rng), *manner)
+            self.search = scorer(sample(final, search_rows, rng))
         self.census = (
             data if final is data else data.take(rng.integers(data.n_rows, size=final.n_rows))
         )
-        self.favoured = _favoured_inputs(self.search)
-        self.n_draws = P["draws"] + min(data.n_inputs // 2, 100)
+        self.favoured = favoured_inputs(self.search.fitting)
+        self.n_draws = _DRAWS + min(data.n_inputs // 2, 100)
+        wanted = made_up_rows and data.schema.classes and self.search is self.final
+        if wanted and (extra := self._neighbours()):
+            self.search = self.final = scorer(final, extra)
+
+    def _neighbours(self) -> Neighbours | None:
+        """Made-up rows; but none where a few rules already do better than their smoother."""
+        fitting = self.search.fitting
+        data, x = fitting.data, fitting.x[:, : fitting.data.n_rows]
+        found = neighbours_of(data, x, self.scales.is_categorical, self.rng)
+        if found is None:
+            return None
+        rival = growth.quick_fit(self)
+        votes = rival.masses.T @ fitting.fire(rival).firing[:, : data.n_rows]
+        misses = data.weights @ (votes.argmax(axis=0) != data.y)
+        misses += _MISSES_A_PART * (len(rival.cuts) + rival.n_rules)
+        return found if found.misses <= misses else None
 
     def population(self, n: int) -> list[Genome]:
         """The stages of rule bases that are grown greedily, a rule at a time."""
         genomes: list[Genome] = []
         while len(genomes) < n:
-            stages = self._grow()
+            stages = growth.stages(self)
             room = min(n - len(genomes), len(stages))
             genomes += [stages[s] for s in np.linspace(len(stages) - 1, 0, room).astype(int)]
         return genomes
-
-    def _grow(self) -> list[Genome]:
-        stages, scores = [without_rules(len(self.poles))], [np.inf]
-        while stages[-1].n_rules < self.max_rules and len(stages) <= 2 * self.max_rules:
-            stages.append(moves.grow(stages[-1], self, self.rng))
-            scores.append(self.search.tune(stages[-1], _GROWTH_STEPS))
-            if min(scores) < min(scores[-_GROWTH_PATIENCE:]):
-                break
-        return stages[1:]
 
     def tidy(self, draft: Draft) -> Genome:
         """The genome of an edited draft."""
         genome = draft.tidied(self.scales.limits, len(self.poles))
         if len(self.poles) > MOST_MIXED:
             np.put_along_axis(genome.masses, genome.masses.argsort()[:, :-MOST_MIXED], 0, axis=1)
-        if not self.search.style.rule_weights:
+        if not self.rule_weights:
             genome.masses /= genome.masses.sum(axis=1, keepdims=True)
         return genome
 
@@ -109,7 +128,7 @@ class ShortRuleBase:
             and masses.any(axis=1).all()
             and masses.shape == (len(rules), len(self.poles))
             and (rules < 2 * len(cuts)).all()
-            and ((cuts[:, 0] >= 0) & (cuts[:, 0] < len(self.search.x))).all()
+            and ((cuts[:, 0] >= 0) & (cuts[:, 0] < len(self.scales.limits))).all()
         ):
             return False
         draft = genome.draft()
@@ -130,19 +149,3 @@ def checked(encoding: Any, user: str) -> ShortRuleBase:
     if not isinstance(encoding, ShortRuleBase):
         raise SettingError(f"{user!r} works with the encoding 'short_rule_base' alone.")
     return encoding
-
-
-def _favoured_inputs(fitting: Fitting) -> np.ndarray:
-    """Inputs to draw from: each once, and as many places again by their link with the target."""
-    data = fitting.data
-    x = fitting.x[:, : data.n_rows]
-    x = x - x.mean(axis=1, keepdims=True)
-    targets = data.targets - data.baseline[:, None]
-    targets = (targets * data.weights / (targets.std(axis=1, keepdims=True) + 1e-300)).astype(
-        np.float32
-    )
-    link = np.zeros(len(x))
-    for shape in (x, np.abs(x) - np.abs(x).mean(axis=1, keepdims=True)):
-        link += np.square(shape @ targets.T).sum(axis=1) / (np.square(shape).sum(axis=1) + 1e-9)
-    places = 1 + np.round(len(x) * link / (link.sum() + 1e-300)).astype(int)
-    return np.arange(len(x)).repeat(places)

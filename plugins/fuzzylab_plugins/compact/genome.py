@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzylab_plugins.compact.tuning_kernels import separate
+from fuzzylab_plugins.compact.bounds import separate
 
 
 @dataclass(eq=False, slots=True)

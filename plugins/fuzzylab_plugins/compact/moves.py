@@ -9,15 +9,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fuzzylab_plugins.compact import literal_kernels, tuning_kernels
-from fuzzylab_plugins.compact.fitting import P
+from fuzzylab_plugins.compact.charges import PER_LITERAL
+from fuzzylab_plugins.compact.fitting import normal_equations
 from fuzzylab_plugins.compact.genome import Genome
-from fuzzylab_plugins.compact.literal_kernels import NEW_CUT, NOTHING
+from fuzzylab_plugins.compact.screening import DRAW_FIELDS, NEW_CUT, NOTHING, screen
+from fuzzylab_plugins.compact.solving import promise
 
 if TYPE_CHECKING:
     from fuzzylab_plugins.compact.encoding import ShortRuleBase
 
 _STEM_ALONE = -3
+_STEMS, _SHORTLIST = 3, 4
+_DAMPING = 2e-4
+_LEAST_WEIGHT = 0.1
+_SETTLING_STEPS = 2
+_SPLIT_SHARE = 0.43  # of growth
+_GROW, _EDIT, _DROP = 0.35, 0.35, 0.1  # shares of all moves; the rest replace a rule
 
 
 class _Stem(NamedTuple):
@@ -39,11 +46,10 @@ class _Move:
 
     def __init__(self, genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generator) -> None:
         self.genome, self.encoding, self.rng = genome, encoding, rng
-        self.fitting, self.draft = encoding.search, genome.draft()
+        self.fitting, self.draft = encoding.search.fitting, genome.draft()
         self.work = work = self.fitting.fire(genome)
         self.fitting.deviance(genome.masses, work)
-        parts = genome.cuts, genome.ends, genome.rules, genome.masses
-        self.count = tuning_kernels.differentiate(*parts, *work, np.inf)
+        self.count = self.fitting.linearise(genome, work)
         self.residual = work.lines[0]
 
     def below(self, n: int) -> int:
@@ -70,15 +76,15 @@ class _Move:
     def best(self, stems: list[_Stem], *, alone: bool, replacing: int = -1) -> _Finding | None:
         """The most promising extension of a stem, or with `alone` also a stem as it is."""
         genome, fitting, encoding, work = self.genome, self.fitting, self.encoding, self.work
-        each = P["keep"] + 1
+        each = _SHORTLIST + 1
         found, ends = np.empty((len(stems), each, 4), np.int64), np.empty((len(stems), each, 2))
         columns = work.jacobian[self.count : self.count + each * len(stems)].reshape(
             len(stems), each, -1
         )
-        draws = self.rng.random((len(stems), encoding.n_draws, literal_kernels.DRAW_FIELDS))
+        draws = self.rng.random((len(stems), encoding.n_draws, DRAW_FIELDS))
         for s, stem in enumerate(stems):
             literals = np.array(stem.literals, np.int64)
-            literal_kernels.screen(
+            screen(
                 fitting.x,
                 fitting.scales.limits,
                 fitting.scales.is_categorical,
@@ -99,16 +105,12 @@ class _Move:
             )
             found[s, -1, 0] = _STEM_ALONE if alone and stem.literals else NOTHING
         outlook = np.empty((2, each * len(stems)))
-        tuning_kernels.promise(
-            work.jacobian,
-            self.count,
-            2 * len(genome.cuts),
-            work.owners,
-            replacing,
-            self.residual,
-            P["sd"],
-            outlook,
-        )
+        normal = normal_equations(work, self.count + each * len(stems))
+        if replacing >= 0:  # the masses of that rule are held still
+            first = 2 * len(genome.cuts)
+            held = first + np.flatnonzero(work.owners[first : self.count, 0] == replacing)
+            normal[held, held] = 1e20
+        promise(normal, self.count, _DAMPING, outlook)
         return self._choose(
             stems, found.reshape(-1, 4).tolist(), ends.reshape(-1, 2), *outlook.tolist()
         )
@@ -129,11 +131,11 @@ class _Move:
                 continue
             literals, gain = stems[c // each].literals, gains[c]
             if cut == NEW_CUT:
-                gain -= self.fitting.literal_charge(column, used)
+                gain -= self.encoding.search.charges.for_new_cut(column, used)
                 cut = len(draft.cuts)
             if cut != _STEM_ALONE:
                 literals = [*literals, 2 * cut + side]
-            gain -= P["c_lit"] * len(literals)
+            gain -= PER_LITERAL * len(literals)
             if gain > most and sorted(literals) not in draft.rules:
                 choice, most = (c, literals), gain
         if choice is None:
@@ -148,9 +150,9 @@ class _Move:
 def add_rule(genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generator) -> Genome:
     """A new rule of little weight: one literal, or one more than a part of another rule."""
     move = _Move(genome, encoding, rng)
-    stems = [move.stem_for_a_new_rule(_related_literals(move), -1) for _ in range(P["bases"])]
+    stems = [move.stem_for_a_new_rule(_related_literals(move), -1) for _ in range(_STEMS)]
     if finding := move.best(stems, alone=True):
-        weight = min(max(0.3 * finding.amount, P["w0"]), 1.0)
+        weight = min(max(0.3 * finding.amount, _LEAST_WEIGHT), 1.0)
         move.draft.add_rule(finding.literals, weight * finding.stem.masses)
     return encoding.tidy(move.draft)
 
@@ -173,9 +175,9 @@ def split_rule(genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generat
     """A rule becomes two, one for each side of a cut. Until it is tuned, nothing changes."""
     move = _Move(genome, encoding, rng)
     draft = move.draft
-    rules = [move.below(genome.n_rules) for _ in range(P["bases"])] if genome.n_rules else []
+    rules = [move.below(genome.n_rules) for _ in range(_STEMS)] if genome.n_rules else []
     stems = [move.stem_for_a_new_rule(draft.rules[r], r) for r in rules]
-    if finding := move.best(stems or [move.stem_for_a_new_rule([], -1)] * P["bases"], alone=False):
+    if finding := move.best(stems or [move.stem_for_a_new_rule([], -1)] * _STEMS, alone=False):
         *shared, last = finding.literals
         if rules:
             masses = draft.masses[finding.stem.rule]
@@ -194,7 +196,7 @@ def edit_rule(genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generato
     literals, masses = move.draft.rules[r], move.draft.masses[r]
     # The residual as it would be without the rule.
     move.residual += move.work.firing[r] * (masses.astype(np.float32) @ move.work.slopes)
-    omitted = rng.permutation(len(literals) + 1)[: P["bases"]].tolist()
+    omitted = rng.permutation(len(literals) + 1)[:_STEMS].tolist()
     stems = [_Stem(literals[:c] + literals[c + 1 :], r, masses) for c in omitted]
     if finding := move.best(stems, alone=True, replacing=r):
         move.draft.drop_rule(r)
@@ -206,7 +208,7 @@ def drop_rule(
     genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generator, among: int = 2
 ) -> Genome:
     """Of a few rules drawn at random, the one that is missed least goes."""
-    fitting, draft = encoding.search, genome.draft()
+    fitting, draft = encoding.search.fitting, genome.draft()
     work = fitting.fire(genome)
 
     def deviance_without(r: int) -> float:
@@ -221,19 +223,28 @@ def drop_rule(
 def replace_rule(genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generator) -> Genome:
     """Drop a rule, let the others settle, and grow again."""
     smaller = drop_rule(genome, encoding, rng)
-    encoding.search.polish(smaller, P["rsteps"])
+    encoding.search.polish(smaller, _SETTLING_STEPS)
     return grow(smaller, encoding, rng)
 
 
 def grow(genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generator) -> Genome:
     """Add or split a rule."""
-    splits = rng.random() < P["split"] / (P["split"] + P["add"]) or not genome.n_rules
+    splits = rng.random() < _SPLIT_SHARE or not genome.n_rules
     return within_limit((split_rule if splits else add_rule)(genome, encoding, rng), encoding, rng)
+
+
+def any_move(genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generator) -> Genome:
+    chance = rng.random()
+    if not genome.n_rules or chance < _GROW:
+        return grow(genome, encoding, rng)
+    if genome.n_rules == 1 or chance < _GROW + _EDIT:
+        return edit_rule(genome, encoding, rng)
+    return (drop_rule if chance > 1 - _DROP else replace_rule)(genome, encoding, rng)
 
 
 def within_limit(genome: Genome, encoding: "ShortRuleBase", rng: np.random.Generator) -> Genome:
     """Rules past the limit are given time to settle before the least useful go."""
     while genome.n_rules > encoding.max_rules:
-        encoding.search.polish(genome, P["rsteps"] + 1)
+        encoding.search.polish(genome, _SETTLING_STEPS + 1)
         genome = drop_rule(genome, encoding, rng, among=8)
     return genome

@@ -10,23 +10,17 @@ from fuzzylab.errors import check_number
 from fuzzylab.evolution.harvest import non_dominated
 from fuzzylab_plugins.compact import moves
 from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
-from fuzzylab_plugins.compact.fitting import P
 from fuzzylab_plugins.compact.genome import Draft, Genome
+
+_LEAST_GAIN = 0.5  # in deviance
 
 
 def guided_edit(
     individual: fl.Individual, *, encoding: Any, rng: np.random.Generator
 ) -> tuple[fl.Individual]:
     """Mutation: add, split, edit, drop or replace a rule, guided by the residual."""
-    genome, chance = individual.genome, rng.random()
-    checked(encoding, "guided_edit")
-    if not genome.n_rules or chance < P["add"] + P["split"]:
-        move: Any = moves.grow
-    elif genome.n_rules == 1 or chance < P["add"] + P["split"] + P["edit"]:
-        move = moves.edit_rule
-    else:
-        move = moves.drop_rule if chance > 1 - P["drop"] else moves.replace_rule
-    return (individual.with_genome(move(genome, encoding, rng)),)
+    genome = moves.any_move(individual.genome, checked(encoding, "guided_edit"), rng)
+    return (individual.with_genome(genome),)
 
 
 def graft(
@@ -69,7 +63,7 @@ def _adopt(draft: Draft, cut: list[int], ends: list[float], max_ramps: int) -> i
 class LevenbergMarquardt:
     """Tuning of a child's ramps, weights and consequents together.
 
-    A child that stays far behind the best of its size is abandoned early, and refused.
+    A child that will not beat the best of its size is abandoned early, and refused.
     """
 
     def __init__(self, encoding: Any, *, tuning_steps: int = 10) -> None:
@@ -80,7 +74,9 @@ class LevenbergMarquardt:
 
     def __call__(self, child: fl.Individual, parent: fl.Individual) -> fl.Individual:
         fitting, genome = self.encoding.search, child.genome.copy()
-        bound = self.bounds.get(genome.n_rules, np.inf) + P["margin"]
+        bound = self.bounds.get(genome.n_rules, np.inf) - _LEAST_GAIN
+        if len(child.fitness.weights) > 2:  # it may yet win on a further objective
+            bound = np.inf
         if fitting.tune(genome, self.steps, bound) > bound:
             return parent
         return child.with_genome(genome)

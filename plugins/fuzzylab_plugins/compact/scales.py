@@ -5,11 +5,13 @@ from itertools import product
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab_plugins.compact.literal_kernels import MAX_GROUPS
+from fuzzylab_plugins.compact.screening import MAX_GROUPS
 
 _FENCE = 3.0  # a ramp may reach this many robust ranges past the 0.5% and 99.5% quantiles
 _MOST_CORNERED_OUTPUTS = 4
 _MOST_AXES = 8
+_MOST_STRAYS = 3
+_STRAY_DISTANCE = 30.0
 
 
 class InputScales:
@@ -61,6 +63,8 @@ class Poles:
 
     Attributes:
         points: poles x outputs, in the data's units.
+        standard: the same in the search's units; classes have no such columns.
+        centres: the consequent of ELSE.
         spreads: each numeric output's standard deviation, which is its unit in the search.
     """
 
@@ -68,21 +72,36 @@ class Poles:
         self.centres, self.spreads = data.baseline, np.ones(len(data.baseline))
         if data.schema.classes:
             self.points = np.eye(len(data.baseline))
+            self.standard = np.zeros((len(self.points), 0))
             return
-        spreads = np.sqrt((data.targets - self.centres[:, None]) ** 2 @ data.weights / data.n_rows)
+        self.ranges = np.array([_range_without_strays(values) for values in data.targets])
+        targets = data.targets.clip(self.ranges[:, :1], self.ranges[:, 1:])
+        self.centres = (targets * data.weights).mean(axis=1).clip(*self.ranges.T)
+        spreads = np.sqrt((targets - self.centres[:, None]) ** 2 @ data.weights / data.n_rows)
         self.spreads[spreads > 0] = spreads[spreads > 0]
-        ranges = np.array([(output.low, output.high) for output in data.schema.outputs])
-        if len(ranges) <= _MOST_CORNERED_OUTPUTS:
-            self.points = np.array(list(product(*ranges)))
-            return
-        # Corners would be too many: take both ends of the targets' main axes.
-        standard = self.to_search(data.targets)
+        few = len(targets) <= _MOST_CORNERED_OUTPUTS
+        self.points = np.array(list(product(*self.ranges))) if few else self._axis_ends(targets)
+        self.standard = np.ascontiguousarray(self.to_search(self.points.T).T)
+
+    def _axis_ends(self, targets: np.ndarray) -> np.ndarray:
+        """Both ends of the targets' main axes, where corners would be too many."""
+        standard = self.to_search(targets)
         axes = np.linalg.eigh(standard @ standard.T)[1].T[-_MOST_AXES:]
         axes *= 2 * np.abs(standard).max() / np.abs(axes).max(axis=1, keepdims=True)
-        self.points = (self.centres + self.spreads * np.vstack([axes, -axes])).clip(*ranges.T)
+        return (self.centres + self.spreads * np.vstack([axes, -axes])).clip(*self.ranges.T)
 
     def __len__(self) -> int:
         return len(self.points)
 
     def to_search(self, targets: np.ndarray) -> np.ndarray:
+        targets = targets.clip(self.ranges[:, :1], self.ranges[:, 1:])
         return (targets - self.centres[:, None]) / self.spreads[:, None]
+
+
+def _range_without_strays(values: np.ndarray) -> tuple[float, float]:
+    """Strays are the very few values that lie many times the others' range away from them."""
+    ordered, few = np.sort(values), min(len(values) // 20, _MOST_STRAYS)
+    low, high = ordered[few], ordered[-1 - few]
+    reach = _STRAY_DISTANCE * (high - low) or np.inf
+    kept = ordered[(ordered >= low - reach) & (ordered <= high + reach)]
+    return kept[0], kept[-1]

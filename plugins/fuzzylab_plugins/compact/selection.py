@@ -11,7 +11,6 @@ import numpy as np
 import fuzzylab as fl
 from fuzzylab.errors import check_number
 from fuzzylab_plugins.compact.encoding import checked
-from fuzzylab_plugins.compact.fitting import P
 
 
 def best_of_each_size(
@@ -37,7 +36,7 @@ def best_of_each_size(
 
 
 def favour_best(
-    population: Sequence[fl.Individual], k: int, *, rng: np.random.Generator, focus: float = 0.25
+    population: Sequence[fl.Individual], k: int, *, rng: np.random.Generator, focus: float = 0.35
 ) -> list[fl.Individual]:
     """Selection of parents: the first with the chance `focus`, else the next, and so on."""
     check_number("focus", focus, 0.001, 1)

@@ -3,15 +3,14 @@
 import numpy as np
 
 from fuzzylab.compiling import Array, kernel
+from fuzzylab_plugins.compact.vectors import ONE, SUMS, ZERO
 
-_SUMS = {"reassoc", "contract", "nsz", "arcp"}
-_ZERO, _ONE = np.float32(0), np.float32(1)
 MAX_GROUPS = 62  # a set of categories is a bit mask
 DRAW_FIELDS = 5
 NEW_CUT, NOTHING = -1, -2
 
 
-@kernel
+@kernel(no_cpython_wrapper=True)
 def _has_room(cuts: Array, base: Array, v: int, cut: int, max_conditions: int) -> bool:
     """May the rule take a literal on input v, and does it lack this cut?"""
     conditions, last = 1, -1
@@ -24,7 +23,7 @@ def _has_room(cuts: Array, base: Array, v: int, cut: int, max_conditions: int) -
     return conditions <= max_conditions
 
 
-@kernel
+@kernel(no_cpython_wrapper=True)
 def _place_ramp(
     cuts: Array,
     ends: Array,
@@ -48,7 +47,7 @@ def _place_ramp(
     return start, stop if max_ramps > 0 else start
 
 
-@kernel
+@kernel(no_cpython_wrapper=True)
 def _pick_categories(codes: Array, slope: Array, residual: Array, level: float) -> int:
     """The categories whose residual lies above a level drawn between the least and the most."""
     along, length = np.zeros(MAX_GROUPS), np.zeros(MAX_GROUPS)
@@ -66,7 +65,7 @@ def _pick_categories(codes: Array, slope: Array, residual: Array, level: float) 
     return members
 
 
-@kernel(fastmath=_SUMS)
+@kernel(fastmath=SUMS)
 def screen(
     x: Array,
     limits: Array,
@@ -94,7 +93,7 @@ def screen(
     n, keep = x.shape[1], len(found) - 1
     slope = columns[keep]
     for i in range(n):
-        slope[i] = _ZERO
+        slope[i] = ZERO
     for k in range(len(masses)):
         mass = np.float32(masses[k])
         for i in range(n if mass > 0 else 0):
@@ -105,14 +104,14 @@ def screen(
             slope[i] *= abs(falling - degrees[literal >> 1, i])
     scores, line = np.zeros(keep), np.empty(n, np.float32)
     seen = np.zeros(len(cuts) + 1, np.bool_)
-    along, length = _ZERO, np.float32(1e-12)
+    along, length = ZERO, np.float32(1e-12)
     for i in range(n):
         along += slope[i] * residual[i]
         length += slope[i] * slope[i]
     for place in range(keep):
         found[place, 0] = NOTHING
         for i in range(n):
-            columns[place, i] = _ZERO
+            columns[place, i] = ZERO
     for d in range(len(draws)):
         kind, which, where = draws[d, 0], draws[d, 1], draws[d, 2]
         cut, members, start, stop = np.int64(NEW_CUT), 0, 0.0, 1.0
@@ -152,9 +151,9 @@ def screen(
             foot, steep = np.float32(start), np.float32(1 / (stop - start))
             for i in range(n):
                 degree = (x[v, i] - foot) * steep
-                degree = degree if degree > _ZERO else _ZERO
-                line[i] = slope[i] * (degree if degree < _ONE else _ONE)
-        with_residual = with_slope = square = _ZERO
+                degree = degree if degree > ZERO else ZERO
+                line[i] = slope[i] * (degree if degree < ONE else ONE)
+        with_residual = with_slope = square = ZERO
         for i in range(n):
             with_residual += line[i] * residual[i]
             with_slope += line[i] * slope[i]
