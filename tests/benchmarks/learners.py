@@ -11,7 +11,6 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab import indices
-from fuzzylab.errors import SettingError
 from tests.benchmarks.common import best_time, folds, load, show
 
 LEARNERS = ("nefprox", "l_irl", "s_irl", "fasart")
@@ -57,11 +56,8 @@ def scale():
             rows.append({"rows": n_rows, "inputs": n_inputs})
             for name in LEARNERS:
                 start = time.perf_counter()
-                try:
-                    outcome = f"{fit(name, X, y).n_rules} rules"
-                except SettingError:
-                    outcome = "refused"
-                rows[-1][name] = f"{time.perf_counter() - start:.2f} s, {outcome}"
+                n_rules = fit(name, X, y).n_rules
+                rows[-1][name] = f"{time.perf_counter() - start:.2f} s, {n_rules} rules"
             if tracemalloc.is_tracing():  # python -X tracemalloc
                 rows[-1]["peak MB"] = tracemalloc.get_traced_memory()[1] / 1e6
                 tracemalloc.reset_peak()

@@ -10,6 +10,7 @@ import pytest
 
 import fuzzylab as fl
 from fuzzylab.errors import Notice, SettingError
+from fuzzylab_plugins.learners import training
 from fuzzylab_plugins.learners.hedging import borne_out
 from tests.plugins.learners.tables import LEARNERS, fit, relative_error, wave
 
@@ -122,12 +123,14 @@ def test_serves_as_the_rule_learner_of_a_search(name):
 
 
 @each_learner
-def test_refuses_a_table_that_would_need_too_many_conditions(name):
+def test_learns_from_fewer_rows_where_all_would_need_too_many_conditions(name, monkeypatch):
+    for limit in ("MOST_SHARED_CONDITIONS", "MOST_OWN_CONDITIONS"):
+        monkeypatch.setattr(training, limit, 6000)
     rng = np.random.default_rng(0)
-    X = pd.DataFrame(rng.integers(0, 2, (2100, 200)).astype(float))
-    options = {"s_irl": {"tuning_steps": 0}}.get(name, {})
-    with pytest.raises(SettingError, match="rules from this table"):
-        fit(name, X, rng.random(2100), **options)
+    X = pd.DataFrame(rng.integers(0, 2, (400, 20)).astype(float))
+    with pytest.warns(Notice, match="200 random rows of the 400"):
+        model = fit(name, X, rng.random(400))
+    assert 0 < model.n_conditions <= 6000
 
 
 @each_learner
