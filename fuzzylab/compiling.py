@@ -24,7 +24,7 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """
     if function is None:
         return partial(kernel, **options)
-    defaults = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    defaults: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled = njit(**(defaults | options))(function)
     if hasattr(compiled, "enable_caching"):  # a plain function under NUMBA_DISABLE_JIT
         with suppress(RuntimeError):  # no writable cache folder

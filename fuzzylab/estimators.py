@@ -1,7 +1,6 @@
 """scikit-learn estimators over any registered algorithm."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -12,10 +11,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from fuzzylab import registry
-from fuzzylab.components import DEFAULT_ALGORITHM, Algorithm
+from fuzzylab.components import DEFAULT_ALGORITHM
 from fuzzylab.data.columns import has_names
 from fuzzylab.data.schema import CLASSIFICATION, REGRESSION
-from fuzzylab.errors import FuzzylabError, SettingError
+from fuzzylab.errors import DataError, SettingError
 from fuzzylab.evolution.loop import evolve
 from fuzzylab.evolution.plan import resolve
 from fuzzylab.evolution.toolbox import build_toolbox
@@ -89,6 +88,8 @@ class _FuzzyEstimator(BaseEstimator):
         validate_data(self, table, reset=False, skip_check_array=True)
         by_position = has_names(table) and not hasattr(self, "feature_names_in_")
         if by_position and not set(map(str, table.columns)) >= set(self.model_.schema.names):
+            if set(table.columns) == set(range(table.shape[1])):
+                raise DataError("The numbered columns must be in the order that they had in fit.")
             return table.set_axis(self.model_.schema.names, axis=1)
         return table
 
@@ -106,18 +107,16 @@ class _FuzzyEstimator(BaseEstimator):
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
-        """A clone on its way to a worker takes along what the script registered for it."""
-        state = dict(super().__getstate__())
-        if not hasattr(self, "model_"):
-            carried = dict(_script_components([self.algorithm, self.options], set()))
-            state |= {_CARRIED: carried} if carried else {}
-        return state
+        """A clone on its way to a worker takes along all that scripts have registered.
+
+        A search sets its parameters in the worker, so any of those names may be needed.
+        """
+        carried = {} if hasattr(self, "model_") else registry.packed_script_components()
+        return dict(super().__getstate__()) | ({_CARRIED: carried} if carried else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        for (kind, name), component in state.pop(_CARRIED, {}).items():
-            if name in registry.names(kind):  # a reused worker may hold an older version
-                registry.unregister(kind, name)
-            registry.register(kind, name, component)
+        if _CARRIED in state:
+            registry.adopt(state.pop(_CARRIED))
         super().__setstate__(state)
 
 
@@ -180,21 +179,3 @@ def _as_table(X: Any, estimator: BaseEstimator) -> Any:
         return pd.DataFrame({name: X[name].to_numpy() for name in X.columns})
     dtype = object if isinstance(X, list | tuple) else None
     return check_array(X, dtype=dtype, ensure_all_finite=False, estimator=estimator)
-
-
-def _script_components(value: Any, seen: set[str]) -> Iterator[tuple[tuple[str, str], Any]]:
-    """The components that a script registered under any name that `value` mentions."""
-    if isinstance(value, Algorithm):
-        value = vars(value)
-    if isinstance(value, Mapping):
-        value = [*value, *value.values()]
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _script_components(item, seen)
-    elif isinstance(value, str) and value not in seen:
-        seen.add(value)
-        for kind in registry.KINDS:
-            with suppress(FuzzylabError):
-                if registry.origin(kind, value) == registry.SCRIPT:
-                    yield (kind, value), registry.get(kind, value)
-                    yield from _script_components(registry.get(kind, value), seen)

@@ -46,7 +46,7 @@ class RuleBase(Protocol):
 
 
 class Encoding(Protocol):
-    """What a genome is. A genome is an array, or any object with `copy()`."""
+    """What a genome is. It may be any object; one with a `copy()` of its own is cloned by that."""
 
     def population(self, n: int) -> Sequence[Any]:
         """The genomes of a first population."""

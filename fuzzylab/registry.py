@@ -1,8 +1,9 @@
 """Components by kind and name, from installed plugins and from scripts."""
 
+import pickle
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial, update_wrapper
 from importlib.metadata import entry_points
@@ -17,6 +18,7 @@ from fuzzylab.errors import Notice, PluginError, SettingError, check_choice, cho
 
 KINDS = tuple(hookspecs.HOOKS)
 SCRIPT = "script"
+_ADOPTED = "another process"
 _DISTRIBUTION = "fuzzylab-gfs"
 
 
@@ -105,13 +107,36 @@ def add_plugin(plugin: object, name: str | None = None) -> None:
         raise PluginError(
             f"{error}. The hooks are {', '.join(hookspecs.HOOKS.values())}."
         ) from None
-    offered = {}
+    offered: dict[tuple[str, str], Any] = {}
     for kind, hook in hookspecs.HOOKS.items():
         for result in getattr(manager.hook, hook)():
             if not isinstance(result, Mapping):
                 raise PluginError(f"{hook} must return {{name: component}}, not {result!r:.60}.")
             offered |= {(kind, key): _anchored(item, plugin) for key, item in result.items()}
     _add(offered, name)
+
+
+def packed_script_components() -> dict[tuple[str, str], bytes]:
+    """What scripts have registered, for `adopt` in a worker process."""
+    import cloudpickle
+
+    packed = {}
+    for key, entry in _entries().items():
+        if entry.origin in (SCRIPT, _ADOPTED):
+            with suppress(Exception):  # it must not stop work that never names it
+                packed[key] = cloudpickle.dumps(entry.component)
+    return packed
+
+
+def adopt(packed: Mapping[tuple[str, str], bytes]) -> None:
+    """Take another process's components, in place of any taken before but never of our own."""
+    entries = _entries()
+    for key, content in packed.items():
+        if key not in entries or entries[key].origin == _ADOPTED:
+            with suppress(Exception):
+                component = pickle.loads(content)  # this may import a module that registers it
+                if key not in entries or entries[key].origin == _ADOPTED:
+                    entries[key] = _Entry(component, _ADOPTED)
 
 
 @contextmanager

@@ -112,3 +112,20 @@ def test_class_weights_move_the_boundary():
     assert counts[0] < counts[1]
     with pytest.raises(SettingError, match="unknown class 'rear'"):
         fl.FuzzyClassifier(class_weight={"rear": 2}).fit(X, labels)
+
+
+def test_a_one_shot_learners_front_gives_the_same_pick_under_another_limit():
+    X = np.random.default_rng(0).random((300, 3))
+    y = 4 * X[:, 0] + X[:, 1]
+    whole = fl.FuzzyRegressor("wang_mendel").fit(X, y)
+    limited = fl.FuzzyRegressor("wang_mendel", max_rules=8).fit(X, y).model_
+    assert limited.n_rules == 8
+    assert pickle.loads(pickle.dumps(whole)).front_.best(8) == whole.front_.best(8) == limited
+    assert X[:, 0].tobytes() not in pickle.dumps(whole)
+
+
+def test_numbered_columns_in_another_order_are_refused():
+    X = pd.DataFrame(np.random.default_rng(0).random((50, 3)))
+    estimator = fl.FuzzyRegressor("wang_mendel").fit(X, X[0])
+    with pytest.raises(DataError, match="order"):
+        estimator.predict(X[[2, 1, 0]])

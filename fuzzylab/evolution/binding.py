@@ -31,6 +31,18 @@ def takes_arguments(operator: Any) -> list[str]:
     ]
 
 
+def _accepts(operator: Any, n_arguments: int) -> bool:
+    is_class = isclass(operator)
+    try:
+        call = signature(operator.__call__ if is_class else operator)
+        bound = call.bind_partial(*[None] * (is_class + n_arguments))
+    except ValueError:  # a built-in function has no signature
+        return True
+    except TypeError:
+        return False
+    return bound.arguments.keys().isdisjoint(FROM_THE_RUN)
+
+
 def parameters(kind: str, component: Any, n_arguments: int | None = None) -> dict[str, Any]:
     """The parameters that are filled by name, with their defaults."""
     try:
@@ -70,6 +82,11 @@ class Resolved:
         for inner in self.nested.values():
             yield from inner.walk() if inner else ()
 
+    @property
+    def is_built_in(self) -> bool:
+        module = getattr(getattr(self.component, "func", self.component), "__module__", None)
+        return str(module).startswith("fuzzylab_plugins.")
+
     def settings(self) -> dict[str, Any]:
         """The settings that it takes, nested ones too, with their defaults."""
         return {
@@ -108,6 +125,10 @@ def resolve_component(
     name = given if isinstance(given, str) else name_of(component)
     if any(component is outer for outer in enclosing):
         raise SettingError(f"The {kind} {name!r} cannot be a part of itself.")
+    if kind == "operator" and n_arguments and not _accepts(component, n_arguments):
+        raise SettingError(
+            f"The operator {name!r} does not fit this part, which gives it {n_arguments} arguments."
+        )
     defaults = parameters(kind, component, n_arguments)
     nested = {}
     for key, default in defaults.items():

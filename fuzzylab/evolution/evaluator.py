@@ -18,6 +18,10 @@ PENALTY = 1e100  # per rule, on every objective, for a candidate with too many r
 _FEWEST_ROWS = 200  # a learner that cannot take this many is refused
 
 
+def penalties(weights: tuple[float, ...], n_rules: int) -> tuple[float, ...]:
+    return tuple([-weight * PENALTY * n_rules for weight in weights])
+
+
 def score(name: str, objective: Callable[[Candidate], float], candidate: Candidate) -> float:
     """An objective's value. NaN could win a selection, so only finite numbers pass."""
     value = objective(candidate)
@@ -107,7 +111,7 @@ class Evaluator:
         try:
             candidate = self.candidate(individual)
         except TooManyRules as excess:
-            return tuple(-weight * PENALTY * excess.n_rules for weight in self.weights)
+            return penalties(self.weights, excess.n_rules)
         return tuple([score(name, f, candidate) for name, f in self.objectives.items()])
 
     def decode(self, individual: Individual) -> FuzzyModel:

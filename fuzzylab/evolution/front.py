@@ -1,6 +1,6 @@
 """The result of a search: models that trade accuracy against size."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -33,7 +33,9 @@ class Front(Sequence[FuzzyModel]):
         logbook: Any = None,
         provenance: Mapping[str, Any] | None = None,
         stopped: str | None = None,
+        cut: Callable[[int], FuzzyModel] | None = None,
     ) -> None:
+        self._cut = cut
         self._models = tuple(sorted(models, key=lambda m: (m.n_rules, m.scores[ESTIMATE])))
         self.objectives, self.weights = tuple(objectives), tuple(weights)
         self.tolerance, self.logbook, self.stopped = tolerance, logbook, stopped
@@ -48,13 +50,14 @@ class Front(Sequence[FuzzyModel]):
     def best(self, max_rules: int | None = None) -> FuzzyModel:
         """The smallest model whose estimated unseen error is close to the best.
 
-        Where no member is within `max_rules`, that is the model with the ELSE rule alone.
+        Where no member is within `max_rules`, a one-shot learner's model is cut to its best rules,
+        and any other to the ELSE rule.
         """
         if max_rules is not None:
             check_number("max_rules", max_rules, 0, whole=True)
         allowed = [model for model in self if max_rules is None or model.n_rules <= max_rules]
         if not allowed:
-            return self[0].subset(())
+            return self._cut(max_rules) if self._cut and max_rules else self[0].subset(())
         least = min(model.scores[ESTIMATE] for model in allowed)
         close = least + abs(least) * self.tolerance
         return next(model for model in allowed if model.scores[ESTIMATE] <= close)

@@ -16,6 +16,7 @@ from fuzzylab.evolution.provenance import provenance
 from fuzzylab.evolution.run import Run, constant_model
 from fuzzylab.evolution.settings import SearchSettings
 from fuzzylab.evolution.toolbox import score_all
+from fuzzylab.model.fuzzy_model import FuzzyModel
 
 
 def _within_limit(individual: Individual) -> bool:
@@ -83,7 +84,16 @@ def harvest(
         logbook=logbook,
         provenance=record,
         stopped=stopped,
+        cut=_cutter(run, models[0]),
     )
+
+
+def _cutter(run: Run, model: FuzzyModel) -> Any:
+    if not (run.part("ranking") and model.n_rules > 1):
+        return None
+    from fuzzylab.pruning.ranking import Cutter
+
+    return Cutter(model, run.data, run.part("ranking"))
 
 
 def _estimate(run: Run, candidate: Candidate) -> float:

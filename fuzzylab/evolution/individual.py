@@ -1,7 +1,7 @@
 """Individuals and their fitness. They are ordinary classes, so they pickle and copy quickly."""
 
 from collections.abc import Iterator
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any
 
 from deap import base
@@ -28,7 +28,10 @@ class Individual:
         return Individual(genome, Fitness(self.fitness.weights))
 
     def clone(self) -> "Individual":
-        return Individual(self.genome.copy(), Fitness(self.fitness.weights, self.fitness.wvalues))
+        genome = self.genome
+        is_flat = hasattr(genome, "copy") and not isinstance(genome, list | dict)
+        copied = genome.copy() if is_flat else deepcopy(genome)
+        return Individual(copied, Fitness(self.fitness.weights, self.fitness.wvalues))
 
     def __deepcopy__(self, memo: Any) -> "Individual":
         return self.clone()

@@ -1,8 +1,9 @@
 """The generational loop."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -11,12 +12,14 @@ from deap import base, tools
 from threadpoolctl import threadpool_limits
 
 from fuzzylab.errors import PluginError, SettingError
+from fuzzylab.evolution.foreign import blame_invalid, checked_children, seeded_globals
 from fuzzylab.evolution.front import Front
 from fuzzylab.evolution.harvest import harvest
 from fuzzylab.evolution.individual import Individual
 from fuzzylab.evolution.run import Run
 from fuzzylab.evolution.settings import SearchSettings
 from fuzzylab.evolution.toolbox import score_all
+from fuzzylab.evolution.variation import Tuned
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ def evolve(
     }
     settings = replace(run.settings, **{k: v for k, v in given.items() if v is not None})
     logbook = tools.Logbook()
-    with threadpool_limits(1):  # small BLAS calls are slower on threads, and vary with their count
+    run.replaced = {name for name, f in vars(toolbox).items() if f is not run.composed.get(name)}
+    # Small BLAS calls are slower on threads, and vary with their count.
+    with threadpool_limits(1), nullcontext() if _is_built_in(run) else seeded_globals(run.rng):
         if not run.searches:
             front = harvest(toolbox, toolbox.population(1), logbook, "evaluations", settings)
             logbook.record(
@@ -68,6 +73,10 @@ def evolve(
             return harvest(toolbox, population, logbook, stopped, settings)
 
 
+def _is_built_in(run: Run) -> bool:
+    return run.plan.is_built_in and not run.replaced
+
+
 def _search(
     toolbox: base.Toolbox,
     settings: SearchSettings,
@@ -76,7 +85,7 @@ def _search(
     advance: Callable[[int], Any],
 ) -> tuple[list[Individual], str]:
     run: Run = toolbox.run
-    crossover_rate = settings.crossover_rate if run.parts["mate"] else 0.0
+    crossover_rate = settings.crossover_rate if run.has("mate") else 0.0
     if not (crossover_rate or run.mutation_chance):
         raise SettingError("crossover_rate and mutation_rate are both 0, so nothing would vary.")
     deadline = monotonic() + (np.inf if settings.time_limit is None else settings.time_limit)
@@ -87,6 +96,7 @@ def _search(
     population = _survivors(toolbox, population, size)
     advance(size)
     number = idle = 0
+    is_built_in = _is_built_in(run)
     while True:
         _record(run, logbook, number, spent, population)
         reasons = {
@@ -101,8 +111,14 @@ def _search(
         if number % settings.refresh_period == 0 and toolbox.refresh(population):
             population = _survivors(toolbox, population, size)
         toolbox.observe(population)
-        children = _children(toolbox, population, crossover_rate, settings.evaluations - spent)
-        score_all(toolbox, children)
+        operators = (toolbox.mate, toolbox.mutate) if is_built_in else _checked_operators(toolbox)
+        most = settings.evaluations - spent
+        children = _children(toolbox, *operators, population, crossover_rate, most)
+        try:
+            score_all(toolbox, children)
+        except ValueError as error:
+            blame_invalid(children, run.evaluator.encoding, error)
+            raise
         parents, population = population, _survivors(toolbox, population + children, size)
         if settings.patience:
             known = {individual.fitness.wvalues for individual in parents}
@@ -111,8 +127,20 @@ def _search(
         advance(len(children))
 
 
+def _checked_operators(toolbox: base.Toolbox) -> tuple[Any, Any]:
+    mate, mutate = (partial(checked_children, n, getattr(toolbox, n)) for n in ("mate", "mutate"))
+    if "tune" in toolbox.run.replaced and not toolbox.run.parts["tune"]:
+        return Tuned(mate, toolbox), Tuned(mutate, toolbox)
+    return mate, mutate
+
+
 def _children(
-    toolbox: base.Toolbox, population: list[Individual], crossover_rate: float, most: int
+    toolbox: base.Toolbox,
+    mate: Callable[..., Any],
+    mutate: Callable[..., Any],
+    population: list[Individual],
+    crossover_rate: float,
+    most: int,
 ) -> list[Individual]:
     """Crossover and mutation happen independently. A parent that neither touches has no child."""
     run: Run = toolbox.run
@@ -120,7 +148,7 @@ def _children(
     parents = toolbox.parents(population, 2 * n_pairs)
     chances = (crossover_rate, run.mutation_chance, run.mutation_chance)
     events = (run.rng.random((n_pairs, 3)) < chances).tolist()
-    clone, mate, mutate = toolbox.clone, toolbox.mate, toolbox.mutate
+    clone = toolbox.clone
     children: list[Individual] = []
     for first, second, (crossed, *mutated) in zip(parents[::2], parents[1::2], events, strict=True):
         if len(children) >= most:

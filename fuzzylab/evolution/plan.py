@@ -52,6 +52,10 @@ class Plan:
         """Every component, nested ones too."""
         return (inner for part in self.parts.values() for top in part for inner in top.walk())
 
+    @property
+    def is_built_in(self) -> bool:
+        return all(component.is_built_in for component in self.components())
+
     def settings(self) -> dict[str, Any]:
         """Every setting with the value in force."""
         defaults = {k: v for part in self.components() for k, v in part.settings().items()}

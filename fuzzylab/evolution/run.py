@@ -43,11 +43,15 @@ class Run:
     Attributes:
         parts: the built components of each part of the plan.
         mutation_rates: one for each mutation.
+        composed: the toolbox's functions as they were first registered.
+        replaced: the names that a user had registered anew when `evolve` last started.
     """
 
     def __init__(self, plan: Plan, data: Dataset, seed: int) -> None:
         self.plan, self.data, self.seed, self.settings = plan, data, seed, plan.search
         self.rng = np.random.default_rng(seed)
+        self.composed: dict[str, Any] = {}
+        self.replaced: set[str] = set()
         # A learner whose rules are ranked and cut afterwards must not give up early.
         max_rules = None if plan.parts["ranking"] else self.settings.max_rules
         values = {**plan.options, "data": data, "rng": self.rng, "seed": seed}
@@ -84,9 +88,12 @@ class Run:
         """The built component of a part, or None where the algorithm has none."""
         return next(iter(self.parts[role]), None)
 
+    def has(self, role: str) -> bool:
+        return bool(self.parts[role]) or role in self.replaced
+
     @property
     def searches(self) -> bool:
-        return bool(self.parts["mate"] or self.parts["mutate"])
+        return self.has("mate") or self.has("mutate")
 
     @property
     def mutation_chance(self) -> float:
@@ -110,6 +117,8 @@ class Run:
         moved = [refresh(population, evaluator) for refresh in self._methods("refresh")]
         before = evaluator.sample
         drawn = sampler(population, evaluator) if sampler else None
+        if not isinstance(drawn, tuple | None):
+            drawn = (np.asarray(drawn),)  # rows without weights
         evaluator.sample = self.data if drawn is None else self.data.take(*drawn)
         return any(moved) or evaluator.sample is not before
 

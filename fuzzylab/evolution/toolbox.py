@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from math import isfinite
 from numbers import Integral
 from operator import mul
@@ -14,6 +15,7 @@ from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.encoding import encode
 from fuzzylab.errors import PluginError, SettingError
 from fuzzylab.evolution import variation
+from fuzzylab.evolution.foreign import penalising
 from fuzzylab.evolution.individual import Individual
 from fuzzylab.evolution.plan import resolve, tasks_of
 from fuzzylab.evolution.run import Run
@@ -75,7 +77,10 @@ def seed_from(random_state: Any) -> int:
 
 def score_all(toolbox: base.Toolbox, individuals: Sequence[Individual]) -> None:
     """Give each individual its fitness, through the toolbox's own `map` and `evaluate`."""
-    scores = toolbox.map(toolbox.evaluate, individuals)
+    evaluate = toolbox.evaluate
+    if "evaluate" in toolbox.run.replaced:
+        evaluate = partial(penalising, evaluate, toolbox.run.evaluator.weights)
+    scores = toolbox.map(evaluate, individuals)
     for individual, values in zip(individuals, scores, strict=True):
         fitness = individual.fitness
         if len(values) != len(fitness.weights) or not all(map(isfinite, values)):
@@ -121,6 +126,7 @@ def _compose(run: Run) -> base.Toolbox:
     n_threads = (os.cpu_count() if run.settings.n_jobs == -1 else run.settings.n_jobs) or 1
     if n_threads > 1:
         _register(toolbox, map=ThreadMap(n_threads))
+    run.composed = dict(vars(toolbox))
     return toolbox
 
 

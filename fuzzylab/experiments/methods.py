@@ -1,5 +1,6 @@
 """The three ways that a run makes models: learning, selecting rules, and a baseline."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -66,17 +67,22 @@ class Baseline:
 
     def fit(self, X: pd.DataFrame, y: pd.Series, seed: int, start: None) -> Fitted:
         estimator = clone(self.estimator)
-        unseeded = [
-            name
-            for name, value in estimator.get_params().items()
-            if name.rpartition("__")[2] == "random_state" and value is None
-        ]
-        estimator.set_params(**dict.fromkeys(unseeded, seed))
+        estimator.set_params(**dict.fromkeys(_default_seeds(estimator), seed))
         numeric = X.columns.isin(X.select_dtypes("number").columns)
         steps = []
         if self.prepare and (not numeric.all() or X.isna().any(axis=None)):
             steps.append(_preparation(numeric))
         return Fitted([make_pipeline(*steps, estimator).fit(X, y)], 0)
+
+
+def _default_seeds(estimator: Any) -> Iterator[str]:
+    """Each `random_state`, nested ones too, that has its default."""
+    parameters = estimator.get_params()
+    for name, value in parameters.items():
+        path, _, last = name.rpartition("__")
+        is_fuzzy = isinstance(parameters.get(path, estimator), FuzzyRegressor | FuzzyClassifier)
+        if last == "random_state" and (value is None or (is_fuzzy and value == 0)):
+            yield name
 
 
 def _preparation(numeric: Any) -> Any:

@@ -101,7 +101,7 @@ def _study(given: Mapping[str, Any], path: Path | None, data_folder: Path | None
             data.append(load_data_set(entry, splitting, home, data_folder))
     check_distinct("data set", [data_set.name for data_set in data], "Give each a name.")
 
-    tasks = sorted({data_set.task for data_set in data})
+    tasks = dict(sorted({data_set.task: data_set for data_set in reversed(data)}.items()))
     with local_plugins([home / str(file) for file in top.get("plugins", ())]) as local_files:
         with located("indices"):
             indices = {

@@ -12,9 +12,11 @@ from fuzzylab.errors import SettingError, check_choice
 from fuzzylab.escaping import one_line
 from fuzzylab.evolution.plan import resolve
 from fuzzylab.evolution.provenance import plain
+from fuzzylab.experiments.datasets import DataSet
 from fuzzylab.experiments.fingerprints import Fingerprint, fingerprint
 from fuzzylab.experiments.local_plugins import imported
 from fuzzylab.experiments.methods import Baseline, Learner, Selection
+from fuzzylab.experiments.rehearsal import rehearse
 from fuzzylab.experiments.sections import check_distinct, located, section
 
 BUDGET_KEYS: dict[str, type] = {"evaluations": object, "max_rules": object}
@@ -53,7 +55,7 @@ class Variant:
 class VariantReader:
     """Checks entries against every task of the study, and resolves their names."""
 
-    tasks: list[str]
+    tasks: dict[str, DataSet]  # a data set of each
     budget: dict[str, Any]
     indices: dict[str, Any]
     local_files: dict[str, str]
@@ -96,6 +98,8 @@ class VariantReader:
         if not isinstance(weights, dict):
             check_choice("class_weight", weights, (None, "balanced"))
         methods = {task: Learner(resolve(algorithm, task, options), weights) for task in self.tasks}
+        for task, method in methods.items():
+            rehearse(method.plan, self.indices, self.tasks[task])
         return self._variant(entry, algorithm, methods)
 
     def _selection(self, given: Any) -> Variant:

@@ -1,6 +1,7 @@
 """One relevance value a rule."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -74,14 +75,40 @@ def by_rank(values: np.ndarray) -> np.ndarray:
 
 
 def keep_best(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) -> FuzzyModel:
-    """The model with its `max_rules` most relevant rules.
+    """The model with its `max_rules` most relevant rules."""
+    if model.n_rules <= max_rules:
+        return model
+    return _first(model, _keeping_order(model, data, measure, max_rules), max_rules)
+
+
+class Cutter:
+    """`keep_best` for limits that are named later. Pickled, it has a ranking and no rows."""
+
+    def __init__(self, model: FuzzyModel, data: Dataset, measure: Any) -> None:
+        self.model, self.data, self.measure = model, data, measure
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        return _keeping_order(self.model, self.data, self.measure, 1)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"model": self.model, "order": self.order}
+
+    def __call__(self, max_rules: int) -> FuzzyModel:
+        return _first(self.model, self.order, max_rules)
+
+
+def _first(model: FuzzyModel, order: np.ndarray, count: int) -> FuzzyModel:
+    return model.subset(np.sort(order[:count]).tolist())
+
+
+def _keeping_order(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) -> np.ndarray:
+    """The rules' positions, most relevant first.
 
     The measure sees y less the ELSE consequent, since that is what a dropped rule gives way to.
     So that this stays quick, a large table is sampled, and a measure that has the setting `steps`
     gets a sparse P and stops early.
     """
-    if model.n_rules <= max_rules:
-        return model
     rules = model.packed
     n_rows = min(
         _MOST_CONDITIONS_TESTED / rules.antecedents.size,
@@ -93,7 +120,7 @@ def keep_best(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) ->
         values = _call(measure, model, P, y, steps=int(np.clip(2 * max_rules, *_STEPS)))
     else:
         values = measured(measure, model, data, origin=rules.default)
-    return model.subset(np.sort(by_rank(values)[:max_rules]).tolist())
+    return by_rank(values)
 
 
 def count_above_gap(values: np.ndarray, relative: bool = False) -> int:

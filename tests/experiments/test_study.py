@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import fuzzylab as fl
-from fuzzylab.errors import FuzzylabError
+from fuzzylab.errors import FuzzylabError, SettingError
 from fuzzylab.experiments import load_study, run_study
 from tests.experiments.conftest import edit
 
@@ -122,3 +122,18 @@ def test_tables_in_memory_and_generated_problems():
     results = run_study({"data": data, "algorithms": [TREE], "folds": 2})
     assert results.runs["data"].unique().tolist() == ["data", "frame", "friedman1"]
     assert results.failures.empty
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"algorithms": [{"algorithm": "eglfp", "options": {"max_labels": "five"}}]},
+        {"algorithms": [{"algorithm": "eglfp_fast", "options": {"sample_size": -1}}]},
+        {"algorithms": [{"algorithm": "eglfp", "options": {"objectives": ["f_score", "rules"]}}]},
+        {"algorithms": ["wang_mendel"], "indices": ["f_score"]},
+        {"algorithms": ["rule_subset"]},
+    ],
+)
+def test_a_setting_that_every_run_would_refuse_stops_the_study_before_it_starts(mistake):
+    with pytest.raises(SettingError, match=r"algorithm 1.* on diabetes"):
+        load_study({"data": ["diabetes"], **mistake})

@@ -41,12 +41,8 @@ class RelearntError:
         check_number("size_penalty", size_penalty, 0)
         if evaluator is None:
             raise SettingError("'relearnt_error' serves as the estimate, not as an objective.")
-        self.data, self.evaluator, self.seed, self.size_penalty = (
-            data,
-            evaluator,
-            seed,
-            size_penalty,
-        )
+        self.data, self.evaluator = data, evaluator
+        self.seed, self.size_penalty = seed, size_penalty
 
     def __call__(self, candidate: fl.Candidate) -> float:
         error, size = _error(candidate), candidate.n_labels
