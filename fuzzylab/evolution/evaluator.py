@@ -90,7 +90,8 @@ class Evaluator:
             except TooManyRules:
                 if data.n_rows <= _FEWEST_ROWS:
                     raise
-                data = thinned(self.data, min(data.n_rows // 2, MAX_RULES))
+                n_rows = MAX_RULES if data.n_rows > MAX_RULES else data.n_rows // 4
+                data = thinned(self.data, n_rows)
                 continue
             if data is not self.data:
                 rows = f"{data.n_rows:,} random rows of the {self.data.n_rows:,}"
