@@ -12,10 +12,10 @@ from fuzzylab_plugins.compact.fitting import Fitting
 from fuzzylab_plugins.compact.genome import Genome
 from fuzzylab_plugins.compact.losses import ELSE_WEIGHT
 
-_PER_RAMP, _PER_CATEGORY, _PER_RULE, _PER_MASS = 4.0, 1.5, 2.0, 1.0
+_PER_RAMP, _PER_CATEGORY, _PER_RULE, _PER_MASS = 4.0, 1.5, 2.0, 2.0
 PER_LITERAL = 1.0
 _PER_INPUT = 2.0
-_FOR_CLASSES = 0.8  # their loss is bounded, so it gains less by chance
+_CLASS_FACTOR = 0.8  # their loss is bounded, so it gains less by chance
 _FEW_ROWS = 10.0  # on tables about this small, full charges would leave no rule at all
 _N_PROBES = 512
 _PROBE_SPREAD = 0.2  # in robust ranges
@@ -52,7 +52,7 @@ class Charges:
             charge += _PER_MASS * (int(np.count_nonzero(genome.masses)) - genome.n_rules)
         charge *= self.scale
         if self.fitting.is_classes:
-            return _FOR_CLASSES * charge
+            return _CLASS_FACTOR * charge
         return charge / max(1 - charge / (2 * self.fitting.n_rows), 0.1)  # the variance is a guess
 
     def for_new_cut(self, column: int, used: set[int]) -> float:

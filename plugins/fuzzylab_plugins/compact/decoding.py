@@ -37,7 +37,7 @@ class DecodedRules:
         census, packed = self.encoding.census, self._packed
         rules, partitions, else_weight = self._parts
         firing = packed.firing(census.as_rows)
-        influence = packed.weights * (1 / (firing @ packed.weights + else_weight) @ firing)
+        influence = packed.weights * (firing.T / (firing @ packed.weights + else_weight)).sum(1)
         shares = firing.mean(axis=0).tolist()
         return fl.FuzzyModel(
             census.schema,

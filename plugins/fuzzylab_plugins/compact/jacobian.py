@@ -42,7 +42,7 @@ def differentiate(
                     along += slope * lines[0, i]
                     length += slope * slope
                 if along > 0 and along * along > best * length:
-                    entrant, best = k, along * along / length
+                    entrant, best = k, float(along * along / length)
         for i in range(n):
             lines[2, i] = ZERO
         for k in range(n_poles):

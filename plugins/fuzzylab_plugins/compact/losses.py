@@ -124,4 +124,4 @@ def log_loss(
     total = ZERO
     for i in range(n):
         total -= roots[i] * roots[i] * np.log(right[i])
-    return 2.0 * total
+    return 2.0 * float(total)

@@ -12,6 +12,7 @@ from fuzzylab_plugins.compact import moves
 from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
 from fuzzylab_plugins.compact.genome import Draft, Genome
 
+_PRUNING_CHOICES = (None, 3, 3)  # drop the least useful rule of all, or of a few at random
 _LEAST_GAIN = 0.5  # in deviance
 
 
@@ -90,14 +91,31 @@ class LevenbergMarquardt:
             if score < self.bounds.get(genome.n_rules, np.inf):
                 self.bounds[genome.n_rules], self.champions[genome.n_rules] = score, genome
 
+    def _prune_champions(self) -> None:
+        """The search dwells on the best sizes, so smaller ones gain from what those have found."""
+        encoding, champions = self.encoding, self.champions
+        for size in range(max(champions, default=0), 2, -1):
+            for among in _PRUNING_CHOICES if size in champions else ():
+                pruned = moves.drop_rule(champions[size], encoding, encoding.rng, among or size)
+                rival = champions.get(pruned.n_rules)
+                bound = encoding.search.score(rival) if rival else np.inf
+                if encoding.search.tune(pruned, self.steps, bound) < bound:
+                    champions[pruned.n_rules] = pruned
+
     def finish(self, individuals: Sequence[fl.Individual], evaluator: Any) -> list[fl.Individual]:
-        """Tune the front on the final rows, with the sizes that the population had no room for."""
-        sizes = {individual.genome.n_rules for individual in individuals}
-        lost = [individuals[0].with_genome(g) for n, g in self.champions.items() if n not in sizes]
-        for individual in lost:
+        """Add the best that was seen of each size, and tune the front on the final rows."""
+        self.observe(individuals)
+        self._prune_champions()
+        known = {individual.key() for individual in individuals}
+        added = [
+            individuals[0].with_genome(genome)
+            for genome in self.champions.values()
+            if genome.tobytes() not in known
+        ]
+        for individual in added:
             individual.fitness.values = evaluator.evaluate(individual)
         self.bounds, self.champions = {}, {}
-        finalists = [*individuals, *lost]
+        finalists = [*individuals, *added]
         if self.encoding.final is self.encoding.search:
             return finalists
         if all(individual.fitness.valid for individual in finalists):

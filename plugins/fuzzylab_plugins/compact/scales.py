@@ -9,7 +9,7 @@ from fuzzylab_plugins.compact.screening import MAX_GROUPS
 
 _FENCE = 3.0  # a ramp may reach this many robust ranges past the 0.5% and 99.5% quantiles
 _MOST_CORNERED_OUTPUTS = 4
-_MOST_AXES = 8
+_OUTREACH = 1.3
 _MOST_STRAYS = 3
 _STRAY_DISTANCE = 30.0
 
@@ -80,15 +80,18 @@ class Poles:
         spreads = np.sqrt((targets - self.centres[:, None]) ** 2 @ data.weights / data.n_rows)
         self.spreads[spreads > 0] = spreads[spreads > 0]
         few = len(targets) <= _MOST_CORNERED_OUTPUTS
-        self.points = np.array(list(product(*self.ranges))) if few else self._axis_ends(targets)
+        self.points = np.array(list(product(*self.ranges))) if few else self._outposts(targets)
         self.standard = np.ascontiguousarray(self.to_search(self.points.T).T)
 
-    def _axis_ends(self, targets: np.ndarray) -> np.ndarray:
-        """Both ends of the targets' main axes, where corners would be too many."""
+    def _outposts(self, targets: np.ndarray) -> np.ndarray:
+        """Where corners would be too many: points just past rows that lie far from each other."""
         standard = self.to_search(targets)
-        axes = np.linalg.eigh(standard @ standard.T)[1].T[-_MOST_AXES:]
-        axes *= 2 * np.abs(standard).max() / np.abs(axes).max(axis=1, keepdims=True)
-        return (self.centres + self.spreads * np.vstack([axes, -axes])).clip(*self.ranges.T)
+        rows, distances = [np.square(standard).sum(axis=0).argmax()], np.inf
+        while len(rows) < 2**_MOST_CORNERED_OUTPUTS:
+            distances = np.minimum(distances, np.square(standard.T - standard[:, rows[-1]]).sum(1))
+            rows.append(np.argmax(distances))
+        outwards = targets[:, np.unique(rows)].T - self.centres
+        return (self.centres + _OUTREACH * outwards).clip(*self.ranges.T)
 
     def __len__(self) -> int:
         return len(self.points)

@@ -120,7 +120,7 @@ def screen(
             s = int(which * len(cuts))
             v = cuts[s, 0]
             if kind < 0.35 and not seen[s]:
-                cut, seen[s] = s, True
+                cut, seen[s] = np.int64(s), True
         if not _has_room(cuts, base, v, cut, max_conditions):
             continue
         if cut >= 0:
