@@ -5,32 +5,28 @@ from typing import Any
 import fuzzylab as fl
 
 
-def _lazy(path: str) -> fl.Lazy:
-    return fl.Lazy(f"{__name__}.{path}")
-
-
 @fl.hookimpl
 def fuzzylab_encodings() -> dict[str, Any]:
     return {
-        "strong_partitions": _lazy("encoding:StrongPartitions"),
-        "uniform_partitions": _lazy("uniform:UniformPartitions"),
+        "strong_partitions": fl.Lazy(".encoding:StrongPartitions"),
+        "uniform_partitions": fl.Lazy(".uniform:UniformPartitions"),
     }
 
 
 @fl.hookimpl
 def fuzzylab_rule_learners() -> dict[str, Any]:
-    return {"wang_mendel": _lazy("wang_mendel:wang_mendel")}
+    return {"wang_mendel": fl.Lazy(".wang_mendel:wang_mendel")}
 
 
 @fl.hookimpl
 def fuzzylab_operators() -> dict[str, Any]:
     return {
         **{
-            name: _lazy(f"operators:{name}")
+            name: fl.Lazy(f".operators:{name}")
             for name in ("cpcx", "cam", "granularity", "fusion", "fission")
         },
-        "nsga2": _lazy("selection:nsga2"),
-        "tournament": _lazy("selection:tournament"),
+        "nsga2": fl.Lazy(".selection:nsga2"),
+        "tournament": fl.Lazy(".selection:tournament"),
     }
 
 

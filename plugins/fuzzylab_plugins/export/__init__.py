@@ -5,4 +5,4 @@ import fuzzylab as fl
 
 @fl.hookimpl
 def fuzzylab_exporters() -> dict[str, fl.Lazy]:
-    return {name: fl.Lazy(f"{__name__}.{name}:{name}") for name in ("fis", "fll", "latex")}
+    return {name: fl.Lazy(f".{name}:{name}") for name in ("fis", "fll", "latex")}

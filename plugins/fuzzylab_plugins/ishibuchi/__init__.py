@@ -26,18 +26,14 @@ _PAPER_SEARCH = {
 }
 
 
-def _lazy(path: str) -> fl.Lazy:
-    return fl.Lazy(f"{__name__}.{path}")
-
-
 @fl.hookimpl
 def fuzzylab_encodings() -> dict[str, Any]:
-    return {"placed_partitions": _lazy("placement:PlacedPartitions")}
+    return {"placed_partitions": fl.Lazy(".placement:PlacedPartitions")}
 
 
 @fl.hookimpl
 def fuzzylab_rule_learners() -> dict[str, Any]:
-    return {"ishibuchi": _lazy("learner:ishibuchi")}
+    return {"ishibuchi": fl.Lazy(".learner:ishibuchi")}
 
 
 @fl.hookimpl

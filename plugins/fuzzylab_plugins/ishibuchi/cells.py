@@ -1,4 +1,6 @@
-"""β for the cells of a grid that the rows touch. The grid itself is never listed."""
+"""β for the cells of a grid that the rows touch. A large grid is never listed."""
+
+from math import prod
 
 import numpy as np
 
@@ -8,6 +10,8 @@ from fuzzylab.compiling import Array, kernel
 _BLOCK = 256
 _NOISE = 1e-12  # a membership this small is the rounding of an exact zero, as in inference
 _MOST_DIRECT_CELLS = 4096
+_MOST_SWEPT = 600  # cells x (classes + 1), up to which visiting every cell is the quicker way
+_FEWEST_ROWS_SWEPT = 1000
 
 
 def touched_cells(
@@ -18,6 +22,16 @@ def touched_cells(
         return np.zeros((0, 0), np.int64), np.zeros((0, len(data.baseline)))
     if limit == 0:
         return None
+    shape = grid.counts[grid.used].tolist()
+    is_small = prod(shape) <= min(limit, _MOST_SWEPT / (len(data.baseline) + 1))
+    if is_small and data.n_rows >= _FEWEST_ROWS_SWEPT:
+        beta = np.zeros((prod(shape), len(data.baseline)))
+        _sweep(
+            data.table, data.y, weights, data.schema.bounds,
+            grid.cores, grid.counts, grid.used, beta,
+        )  # fmt: skip
+        touched = np.flatnonzero(beta.any(axis=1))
+        return np.column_stack(np.unravel_index(touched, shape)), beta[touched]
     count, labels, beta = _accumulate(
         data.table, data.y, weights, len(data.baseline), data.schema.bounds,
         grid.cores, grid.counts, grid.used, limit,
@@ -45,6 +59,46 @@ def _positions(values: Array, n: int, bounds: Array, cores: Array, count: int, o
             ramp = (values[i] - low - start) * slope
             ramp = ramp if ramp > _NOISE else 0.0
             out[i] += ramp if ramp < 1.0 - _NOISE else 1.0
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def _add_votes(degrees: Array, votes: Array, n: int, beta: Array) -> None:
+    for cell in range(len(beta)):
+        for k in range(len(votes)):
+            total = 0.0
+            for i in range(n):
+                total += degrees[cell, i] * votes[k, i]
+            beta[cell, k] += total
+
+
+@kernel
+def _sweep(
+    table: Array, y: Array, weights: Array, bounds: Array, cores: Array, counts: Array,
+    used: Array, beta: Array,
+) -> None:  # fmt: skip
+    """Add up β for every cell of a small grid, in loops that have no branches."""
+    degrees, votes = np.empty((len(beta), _BLOCK)), np.empty((beta.shape[1], _BLOCK))
+    positions, product = np.empty(_BLOCK), np.empty(_BLOCK)
+    for start in range(0, len(y), _BLOCK):
+        n, n_cells = min(_BLOCK, len(y) - start), 1
+        own_class, weight = y[start:], weights[start:]
+        for i in range(n):
+            degrees[0, i] = 1.0
+        for v in used:
+            _positions(table[v, start:], n, bounds[v], cores[v], counts[v], positions)
+            for cell in range(n_cells - 1, -1, -1):  # each splits into its labels, in place
+                for i in range(n):
+                    product[i] = degrees[cell, i]
+                for label in range(counts[v]):
+                    split = degrees[cell * counts[v] + label]
+                    for i in range(n):
+                        membership = 1.0 - abs(positions[i] - label)
+                        split[i] = product[i] * (membership if membership > 0.0 else 0.0)
+            n_cells *= counts[v]
+        for k in range(len(votes)):
+            for i in range(n):
+                votes[k, i] = weight[i] * (own_class[i] == k)
+        _add_votes(degrees, votes, n, beta)
 
 
 @kernel

@@ -1,5 +1,7 @@
 """Ishibuchi's rule learner."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 import fuzzylab as fl
@@ -14,6 +16,8 @@ _COMBINATIONS = {"winner": "winner", "sum": "mean"}
 _FEWEST_RULES_A_CLASS = 4
 _LIGHTEST_CLASS = 0.01  # in average rows: a class with next to no weight is not made an equal
 _TIE = 1e-9  # closer than this share is a tie, so that the data's units cannot decide it
+_known_weights: WeakKeyDictionary[fl.Dataset, dict[tuple[bool, bool], np.ndarray]]
+_known_weights = WeakKeyDictionary()  # a search asks for the same ones at every evaluation
 
 
 def ishibuchi(
@@ -61,7 +65,10 @@ def ishibuchi(
     check_number("max_conditions", max_conditions, 1, whole=True)
     check_number("n_short_rules", n_short_rules, 1, MAX_RULES, whole=True)
 
-    weights = _row_weights(data, balance, weigh_classes)
+    known = _known_weights.setdefault(data, {})
+    if (balance, weigh_classes) not in known:
+        known[balance, weigh_classes] = _row_weights(data, balance, weigh_classes)
+    weights = known[balance, weigh_classes]
     found = touched_cells(data, grid, weights, int(max_cells))
     if found is None and short_rules == "never":
         raise TooManyRules(max_cells + len(grid.used))  # so that a search prefers fewer inputs

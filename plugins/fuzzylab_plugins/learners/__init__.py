@@ -14,8 +14,8 @@ _DESCRIPTIONS = {
 
 @fl.hookimpl
 def fuzzylab_rule_learners() -> dict[str, Any]:
-    learners = {name: fl.Lazy(f"{__name__}.{name}:{name}") for name in _DESCRIPTIONS}
-    return {**learners, "hedged": fl.Lazy(f"{__name__}.hedging:hedged")}
+    learners = {name: fl.Lazy(f".{name}:{name}") for name in _DESCRIPTIONS}
+    return {**learners, "hedged": fl.Lazy(".hedging:hedged")}
 
 
 @fl.hookimpl

@@ -12,7 +12,5 @@ _MEASURES = {
 @fl.hookimpl
 def fuzzylab_relevance_measures() -> dict[str, fl.Lazy]:
     return {
-        name: fl.Lazy(f"{__name__}.{module}:{name}")
-        for module, names in _MEASURES.items()
-        for name in names
+        name: fl.Lazy(f".{module}:{name}") for module, names in _MEASURES.items() for name in names
     }

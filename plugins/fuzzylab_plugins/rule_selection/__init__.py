@@ -6,12 +6,12 @@ import fuzzylab as fl
 
 
 def _lazy(module: str, *names: str) -> dict[str, Any]:
-    return {name: fl.Lazy(f"{__name__}.{module}:{name}") for name in names}
+    return {name: fl.Lazy(f".{module}:{name}") for name in names}
 
 
 @fl.hookimpl
 def fuzzylab_encodings() -> dict[str, Any]:
-    return {"rule_subset": fl.Lazy(f"{__name__}.encoding:RuleSubsets")}
+    return {"rule_subset": fl.Lazy(".encoding:RuleSubsets")}
 
 
 @fl.hookimpl
@@ -21,14 +21,14 @@ def fuzzylab_operators() -> dict[str, Any]:
 
 @fl.hookimpl
 def fuzzylab_samplers() -> dict[str, Any]:
-    return {"fixed": fl.Lazy(f"{__name__}.sampling:Fixed")}
+    return {"fixed": fl.Lazy(".sampling:Fixed")}
 
 
 @fl.hookimpl
 def fuzzylab_objectives() -> dict[str, Any]:
     return {
-        "rel_ra": fl.Lazy(f"{__name__}.objectives:RelevanceLost"),
-        "rel_rb": fl.Lazy(f"{__name__}.objectives:WeaknessKept"),
+        "rel_ra": fl.Lazy(".objectives:RelevanceLost"),
+        "rel_rb": fl.Lazy(".objectives:WeaknessKept"),
     }
 
 

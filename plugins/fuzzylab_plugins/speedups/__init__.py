@@ -10,22 +10,18 @@ _WINNERS: dict[str, Any] = {
 }
 
 
-def _lazy(path: str) -> fl.Lazy:
-    return fl.Lazy(f"{__name__}.{path}")
-
-
 @fl.hookimpl
 def fuzzylab_samplers() -> dict[str, Any]:
     return {
-        "all": _lazy("samplers:all_rows"),
-        "by_error": _lazy("samplers:ByError"),
-        "random": _lazy("samplers:Random"),
+        "all": fl.Lazy(".samplers:all_rows"),
+        "by_error": fl.Lazy(".samplers:ByError"),
+        "random": fl.Lazy(".samplers:Random"),
     }
 
 
 @fl.hookimpl
 def fuzzylab_rule_learners() -> dict[str, Any]:
-    return {"winning_examples": _lazy("winners:WinningExamples")}
+    return {"winning_examples": fl.Lazy(".winners:WinningExamples")}
 
 
 @fl.hookimpl

@@ -212,3 +212,16 @@ def test_bell_shaped_noise_does_not_crowd_out_the_inputs_that_matter(shape):
 def test_a_bad_setting_is_named(option):
     with pytest.raises(SettingError, match=next(iter(option))):
         fit(**option)
+
+
+@pytest.mark.parametrize("counts", [[2], [5, 3], [3, 2, 4]])
+def test_the_sweep_of_a_small_grid_on_many_rows_matches_the_definition(counts):
+    values, classes, weights = random_table(0, 1200, len(counts))
+    values = values.round(2)
+    data = encode(values, classes, "classification")
+    grid = fl.Grid.uniform(data.schema, {f"x{v}": count for v, count in enumerate(counts)})
+    labels, beta = touched_cells(data, grid, weights, 100)
+    assert list(map(tuple, labels)) == list(np.ndindex(*counts))
+    for cell, found in zip(labels, beta, strict=True):
+        degrees = (1 - abs(values * (np.array(counts) - 1) - cell)).clip(0).prod(axis=1)
+        np.testing.assert_allclose(found, np.bincount(classes, degrees * weights), rtol=1e-9)
