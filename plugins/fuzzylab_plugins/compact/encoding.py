@@ -21,6 +21,7 @@ from fuzzylab_plugins.compact.vectors import MOST_MIXED
 _DEFAULT_RULES = 20
 _FEWEST_ROWS = 500
 _MOST_FINAL_CELLS = 10_000_000
+_SMALL_TABLE = 500
 _DRAWS = 32
 _MISSES_A_PART = 0.5  # more to expect on unseen rows, for each cut and each rule
 
@@ -78,8 +79,10 @@ class ShortRuleBase:
         )
         self.favoured = favoured_inputs(self.search.fitting)
         self.n_draws = _DRAWS + min(data.n_inputs // 2, 100)
-        wanted = made_up_rows and data.schema.classes and self.search is self.final
-        if wanted and (extra := self._neighbours()):
+        if not data.schema.classes:
+            if self.search.fitting.data.n_rows <= _SMALL_TABLE:
+                self.search.allow_for_tails(growth.quick_fit(self))
+        elif made_up_rows and self.search is self.final and (extra := self._neighbours()):
             self.search = self.final = scorer(final, extra)
 
     def _neighbours(self) -> Neighbours | None:

@@ -74,11 +74,11 @@ class LevenbergMarquardt:
         self.champions: dict[int, Genome] = {}
 
     def __call__(self, child: fl.Individual, parent: fl.Individual) -> fl.Individual:
-        fitting, genome = self.encoding.search, child.genome.copy()
+        scorer, genome = self.encoding.search, child.genome.copy()
         bound = self.bounds.get(genome.n_rules, np.inf) - _LEAST_GAIN
         if len(child.fitness.weights) > 2:  # it may yet win on a further objective
             bound = np.inf
-        if fitting.tune(genome, self.steps, bound) > bound:
+        if scorer.tune(genome, self.steps, bound) > bound:
             return parent
         return child.with_genome(genome)
 

@@ -8,6 +8,7 @@ from fuzzylab_plugins.compact.genome import Genome
 from fuzzylab_plugins.compact.tuning import Tuner
 
 _MOST_REMEMBERED = 2000
+_TAIL_POWER, _MOST_FOR_TAILS = 0.75, 2.0
 
 
 class Scorer:
@@ -33,6 +34,15 @@ class Scorer:
         score = loss + charge + self.charges.for_gaps(genome, loss)
         self._scores[genome.tobytes()] = score
         return score
+
+    def allow_for_tails(self, genome: Genome) -> None:
+        """Raise the charges if this fit's residuals have heavy tails, which rules would chase."""
+        fitting, work = self.fitting, self.fitting.fire(genome)
+        fitting.deviance(genome.masses, work)
+        squares = np.square(work.lines[0, : fitting.data.targets.size], dtype=float) + 1e-12
+        kurtosis = np.mean(squares**2) / np.mean(squares) ** 2
+        self.charges.scale *= float(np.clip((kurtosis / 3) ** _TAIL_POWER, 1, _MOST_FOR_TAILS))
+        self._scores = {}
 
     def score(self, genome: Genome) -> float:
         known = self._scores.get(genome.tobytes())

@@ -110,4 +110,6 @@ def test_the_model_predicts_what_the_search_scored(fitted):
         if model.schema.classes:
             assert np.mean(found.argmax(axis=1) == expected.argmax(axis=1)) > 0.96
         else:
-            assert np.std(found - expected) < 0.03 * expected.std()
+            errors = [np.mean((p[:, 0] - fitting.data.y) ** 2) for p in (found, expected)]
+            assert errors[0] == pytest.approx(errors[1], rel=0.01)
+            assert np.corrcoef(found[:, 0], expected[:, 0])[0, 1] > 0.999

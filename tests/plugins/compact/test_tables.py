@@ -151,3 +151,13 @@ def test_made_up_rows_do_not_blur_a_crisp_pattern():
     inside = (X["in0"] > 0.3) & (X["in1"] < 0.7)
     fitting = fl.build_toolbox("compact", X, inside).run.part("encoding").search.fitting
     assert fitting.n_rows == len(X)
+
+
+def test_heavy_tailed_noise_raises_the_charges():
+    rng = np.random.default_rng(3)
+    light, heavy = (
+        fl.build_toolbox("compact", X, y + noise).run.part("encoding").search.charges.scale
+        for noise in (rng.normal(size=len(y)), rng.standard_t(2, len(y)))
+    )
+    assert light < 1.1
+    assert heavy > 1.5
