@@ -21,10 +21,13 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """`numba.njit`, without the GIL, and cached on disk where a folder can be written.
 
     Keep a kernel and the kernels that it calls in one file: the cache watches that file alone.
+    Give `fastmath` only to a kernel that no other calls, or with `inline="always"`. A callee is
+    optimised again in each caller, so its sums would round differently once loaded from the cache.
     """
     if function is None:
         return partial(kernel, **options)
     defaults: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    defaults["fastmath"] = False  # unless stated, numba takes that of the first caller
     compiled = njit(**(defaults | options))(function)
     if hasattr(compiled, "enable_caching"):  # a plain function under NUMBA_DISABLE_JIT
         with suppress(RuntimeError):  # no writable cache folder

@@ -20,7 +20,7 @@ _SQUARINGS = 3
 _LEAST_CURVATURE = np.float32(0.3)  # keeps the steps short on rows that are badly wrong
 
 
-@kernel(fastmath=SUMS, no_cpython_wrapper=True)
+@kernel(inline="always")
 def _pool(masses: Array, firing: Array, pooled: Array, share: Array) -> None:
     """The mass that fires for each pole, and one over all that fires."""
     n_poles, n = pooled.shape

@@ -6,14 +6,13 @@ import numpy as np
 
 from fuzzylab.compiling import Array, kernel
 from fuzzylab_plugins.compact.bounds import LEAST_WIDTH
-from fuzzylab_plugins.compact.vectors import SUMS
 
 _STIFF = 1e4  # a bound is held by a spring this many times stiffer than the fit
 _CAUTION = 300.0
 _MOST_AMOUNT = 3.0
 
 
-@kernel(fastmath=SUMS, no_cpython_wrapper=True)
+@kernel(no_cpython_wrapper=True)
 def _eliminate(matrix: Array, count: int, upper: Array) -> None:
     """Cholesky on the first `count` lines. The other lines are left solved against the factor."""
     size = len(matrix)

@@ -61,7 +61,7 @@ def _positions(values: Array, n: int, bounds: Array, cores: Array, count: int, o
             out[i] += ramp if ramp < 1.0 - _NOISE else 1.0
 
 
-@kernel(fastmath={"reassoc", "contract"})
+@kernel(inline="always")
 def _add_votes(degrees: Array, votes: Array, n: int, beta: Array) -> None:
     for cell in range(len(beta)):
         for k in range(len(votes)):
@@ -71,7 +71,7 @@ def _add_votes(degrees: Array, votes: Array, n: int, beta: Array) -> None:
             beta[cell, k] += total
 
 
-@kernel
+@kernel(fastmath={"reassoc", "contract"})
 def _sweep(
     table: Array, y: Array, weights: Array, bounds: Array, cores: Array, counts: Array,
     used: Array, beta: Array,

@@ -88,7 +88,7 @@ def _meet(points: Array, triangles: Array, first: int, last: int, degrees: Array
             degrees[i] = degree if degree < degrees[i] else degrees[i]
 
 
-@kernel(fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"}, inline="always")
 def score_triangles(
     triangles: Array, n_inputs: int, points: Array, weights: Array, uncovered: Array,
     firing: Array, degrees: Array,
@@ -117,7 +117,7 @@ def score_triangles(
     return _score(total, positive_total, positives, negatives) * (1 - overlap)
 
 
-@kernel
+@kernel(fastmath={"reassoc"})
 def tune_triangles(
     triangles: Array, bounds: Array, label_steps: Array, noise: Array, n_inputs: int,
     points: Array, weights: Array, uncovered: Array, firing: Array, degrees: Array,

@@ -32,7 +32,7 @@ def ols(P: Any, y: Any, *, steps: int | None = None) -> np.ndarray:
     return values / len(targets)
 
 
-@kernel(fastmath={"reassoc"})
+@kernel(inline="always")
 def _dot(a: Array, b: Array) -> float:
     total = 0.0
     for i in range(len(a)):
@@ -40,7 +40,7 @@ def _dot(a: Array, b: Array) -> float:
     return total
 
 
-@kernel
+@kernel(fastmath={"reassoc"})
 def _all_steps(columns: Array, values: Array) -> None:
     """Householder steps on the rules' columns, which the targets' columns follow."""
     n_rules = len(values)
