@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fuzzylab.evolution.foreign import checked_children
 from fuzzylab.evolution.individual import Individual
 
 
@@ -59,5 +60,6 @@ class Tuned:
     toolbox: Any  # `tune` is looked up at each call, so that users can register another
 
     def __call__(self, *parents: Individual) -> tuple[Individual, ...]:
-        children = self.operator(*(parent.clone() for parent in parents))
+        role = "mate" if len(parents) == 2 else "mutate"
+        children = checked_children(role, self.operator, *[parent.clone() for parent in parents])
         return tuple(map(self.toolbox.tune, children, parents))

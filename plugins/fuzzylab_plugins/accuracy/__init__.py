@@ -14,7 +14,5 @@ _NAMES = {
 @fl.hookimpl
 def fuzzylab_objectives() -> dict[str, Any]:
     return {
-        name: fl.Lazy(f".{module}:{name}")
-        for module, names in _NAMES.items()
-        for name in names
+        name: fl.Lazy(f".{module}:{name}") for module, names in _NAMES.items() for name in names
     } | {"relearnt_error": fl.Lazy(".unseen:RelearntError")}
