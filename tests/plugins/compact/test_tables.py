@@ -101,10 +101,10 @@ def test_samples_favour_rare_classes_but_keep_their_shares():
 
 
 def test_many_classes_get_more_than_twenty_rules():
-    table = np.random.default_rng(0).random((900, 2))
-    labels = (5 * table).astype(int) @ [5, 1]
+    table = np.random.default_rng(0).random((1100, 3))
+    labels = (3 * table).astype(int) @ [9, 3, 1]
     estimator = classifier(table, labels)
-    assert 20 < estimator.model_.n_rules <= 37
+    assert 20 < estimator.model_.n_rules <= 40
     assert estimator.score(table, labels) > 0.8
 
 
