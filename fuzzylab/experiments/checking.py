@@ -18,6 +18,7 @@ _NUMBERS = ("models", "rules", *_ERRORS, "constant_error")
 _PARTS = {"versions", "machine", "data", "seeds", "indices", "algorithms", "runs"}
 # Beside the relative tolerance, which allows nothing where the error is nearly zero.
 _SHARE_OF_CONSTANT_ERROR = 0.2
+_STANDARD_ERRORS = 3  # a few runs that took other paths are no shift of them all
 _MOST_LINES = 8
 
 Run = tuple[Any, ...]
@@ -172,12 +173,15 @@ def _movement(before: dict[str, Any], after: dict[str, Any]) -> str:
 def _beyond_tolerance(
     before: dict[Run, dict[str, Any]], after: dict[Run, dict[str, Any]], tolerance: float
 ) -> Iterator[str]:
-    old, new = (
-        pd.DataFrame.from_dict(runs, orient="index").groupby(level=[0, 1]).mean(numeric_only=True)
+    stored, fresh = (
+        pd.DataFrame.from_dict(runs, orient="index")[[*_ERRORS, "constant_error"]]
         for runs in (before, after)
     )
+    old, new = (runs.groupby(level=[0, 1]).mean() for runs in (stored, fresh))
+    noise = (fresh - stored).groupby(level=[0, 1]).sem().fillna(0)
     for name in _ERRORS:
         allowed = tolerance * (old[name] + _SHARE_OF_CONSTANT_ERROR * old["constant_error"])
+        allowed += _STANDARD_ERRORS * noise[name]
         for cell in old.index[(new[name] - old[name]).abs() > allowed]:
             yield (
                 f"{cell[1]} on {cell[0]}: mean {name} was {old.loc[cell, name]:.4g}, "

@@ -22,7 +22,9 @@ import pandas as pd
 import fuzzylab as fl
 from fuzzylab.evolution.plan import tasks_of
 
-SHORT_SEARCH = 200  # evaluations through the toolbox and the command line; estimators use defaults
+SHORT_SEARCH = 200  # evaluations through the toolbox and the command line; estimators use defaults,
+MEDIUM_SEARCH = 2_000  # but for those whose every evaluation reads a table past 20,000 rows
+READ_ALL_ROWS = ("eglfp", "eglfp_p1", "eglfp_p2_1", "eglfp_p2_2")
 MOST_CELLS_IN_A_WORKBOOK = 200_000
 COMMAND = """import runpy, sys
 try:
@@ -95,8 +97,9 @@ def cases(problem):
     def algorithm(name, task):
         kind = fl.FuzzyRegressor if task == "regression" else fl.FuzzyClassifier
         fit = ["fit", "--algorithm", name, "--evaluations", SHORT_SEARCH]
+        budget = MEDIUM_SEARCH if name in READ_ALL_ROWS and len(X) > 20_000 else None
         return {
-            "estimator": lambda: partial(kind(name).fit, X, problem.y[task]),
+            "estimator": lambda: partial(kind(name, evaluations=budget).fit, X, problem.y[task]),
             "toolbox": lambda: partial(through_toolbox, name, X, problem.y[task], task),
             "command fit": lambda: [*fit, problem.file("csv", task)],
         }

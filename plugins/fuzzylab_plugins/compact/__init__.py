@@ -5,31 +5,27 @@ from typing import Any
 import fuzzylab as fl
 
 
-def _lazy(path: str) -> fl.Lazy:
-    return fl.Lazy(f"{__name__}.{path}")
-
-
 @fl.hookimpl
 def fuzzylab_encodings() -> dict[str, Any]:
-    return {"short_rule_base": _lazy("encoding:ShortRuleBase")}
+    return {"short_rule_base": fl.Lazy(".encoding:ShortRuleBase")}
 
 
 @fl.hookimpl
 def fuzzylab_operators() -> dict[str, Any]:
     return {
-        "guided_edit": _lazy("operators:guided_edit"),
-        "graft": _lazy("operators:graft"),
-        "levenberg_marquardt": _lazy("operators:LevenbergMarquardt"),
-        "best_of_each_size": _lazy("selection:best_of_each_size"),
-        "favour_best": _lazy("selection:favour_best"),
+        "guided_edit": fl.Lazy(".operators:guided_edit"),
+        "graft": fl.Lazy(".operators:graft"),
+        "levenberg_marquardt": fl.Lazy(".operators:LevenbergMarquardt"),
+        "best_of_each_size": fl.Lazy(".selection:best_of_each_size"),
+        "favour_best": fl.Lazy(".selection:favour_best"),
     }
 
 
 @fl.hookimpl
 def fuzzylab_objectives() -> dict[str, Any]:
     return {
-        "charged_error": _lazy("objectives:charged_error"),
-        "final_charged_error": _lazy("objectives:final_charged_error"),
+        "charged_error": fl.Lazy(".objectives:charged_error"),
+        "final_charged_error": fl.Lazy(".objectives:final_charged_error"),
     }
 
 
