@@ -90,7 +90,9 @@ class Evaluator:
             except TooManyRules:
                 if data.n_rows <= _FEWEST_ROWS:
                     raise
-                n_rows = MAX_RULES if data.n_rows > MAX_RULES else data.n_rows // 4
+                # In large steps, since a failure costs as much as a fit.
+                fewer = max(data.n_rows // 8, _FEWEST_ROWS)
+                n_rows = MAX_RULES if data.n_rows > MAX_RULES else fewer
                 data = thinned(self.data, n_rows)
                 continue
             if data is not self.data:

@@ -46,7 +46,8 @@ def load_model(path: str | os.PathLike[str]) -> FuzzyModel:
 
 
 def to_dict(model: FuzzyModel) -> dict[str, Any]:
-    """The model as plain JSON values."""
+    """The model as plain JSON values. Equal conditions share one dict."""
+    conditions = {condition: _condition_entry(condition) for condition in model.conditions}
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -59,7 +60,7 @@ def to_dict(model: FuzzyModel) -> dict[str, Any]:
         ],
         "t_norm": model.t_norm,
         "combination": model.combination,
-        "rules": [_rule_entry(rule) for rule in model.rules],
+        "rules": [_rule_entry(rule, conditions) for rule in model.rules],
         "else": {"then": model.default, "weight": model.else_weight},
         "scores": dict(model.scores),
         "provenance": dict(model.provenance),
@@ -105,8 +106,8 @@ def _laid_out(document: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(entry(*item) for item in document.items()) + "\n}\n"
 
 
-def _rule_entry(rule: Rule) -> dict[str, Any]:
-    entry = {"if": [_condition_entry(c) for c in rule.conditions], "then": rule.consequent}
+def _rule_entry(rule: Rule, conditions: dict[Condition, Any]) -> dict[str, Any]:
+    entry = {"if": [conditions[c] for c in rule.conditions], "then": rule.consequent}
     extras = {"weight": rule.weight, "labels": rule.labels, "share": rule.share}
     return entry | {key: value for key, value in extras.items() if value is not None}
 

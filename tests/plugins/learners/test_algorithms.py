@@ -128,7 +128,7 @@ def test_learns_from_fewer_rows_where_all_would_need_too_many_conditions(name, m
         monkeypatch.setattr(training, limit, 6000)
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.integers(0, 2, (400, 20)).astype(float))
-    with pytest.warns(Notice, match="100 random rows of the 400"):
+    with pytest.warns(Notice, match="200 random rows of the 400"):
         model = fit(name, X, rng.random(400))
     assert 0 < model.n_conditions <= 6000
 
