@@ -23,8 +23,9 @@ def rehearse(plan: Plan, indices: dict[str, Any], data: DataSet) -> None:
         with warnings.catch_warnings(action="ignore"):
             toolbox = fl.build_toolbox(plan, X.iloc[rows], y.iloc[rows], plan.task)
             (individual,) = toolbox.population(1)
-            toolbox.evaluate(individual)
-            candidate = fl.Candidate(toolbox.decode(individual), toolbox.run.data)
+            with toolbox.run.evaluator.remembering():
+                toolbox.evaluate(individual)
+                candidate = fl.Candidate(toolbox.decode(individual), toolbox.run.data)
             for index in indices.values():
                 if index.is_built_in:
                     index.bind({"data": candidate.data})(candidate)

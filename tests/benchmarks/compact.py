@@ -6,12 +6,13 @@ python -m tests.benchmarks.compact [pick | spoilt | noise | weights | scale]
 import resource
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 import fuzzylab as fl
-from tests.benchmarks.common import folds, geometric_mean, show
+from tests.benchmarks.common import best_time, folds, geometric_mean, show
 
 
 def held_out(splits, **parameters):
@@ -95,9 +96,8 @@ def scale():
         y += rng.normal(size=n_rows)
         rows.append({"rows": n_rows})
         for estimator, target in ((fl.FuzzyRegressor(), y), (fl.FuzzyClassifier(), y > 14)):
-            start = time.process_time()
-            estimator.fit(X, target)
-            rows[-1][f"{type(estimator).__name__}, s"] = time.process_time() - start
+            fit = partial(estimator.fit, X, target)
+            rows[-1][f"{type(estimator).__name__}, s"] = best_time(fit, 1, time.process_time)
         rows[-1]["peak, MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     show(rows[1:])
 
