@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 from weakref import WeakSet
 
 from numba import njit
 from numba.core import event
 
 # Inside a kernel an array follows numba's typing rules, which NumPy's annotations do not describe.
-Array: TypeAlias = Any
+type Array = Any
 
 _log = logging.getLogger("fuzzylab")
 _kernels: WeakSet[Any] = WeakSet()

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any
 
 DEFAULT_ALGORITHM = "compact"  # of both estimators and of `fuzzylab fit`
-
-_Objective = TypeVar("_Objective")
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class Part:
     name: str | None
 
 
-def maximize(objective: _Objective) -> _Objective:
+def maximize[Objective](objective: Objective) -> Objective:
     """Mark an objective as one to maximise."""
     objective.maximize = True  # type: ignore[attr-defined]
     return objective
@@ -56,7 +54,7 @@ class Algorithm:
 
     def __init__(
         self,
-        base: "str | Algorithm | None" = None,
+        base: str | Algorithm | None = None,
         *,
         description: str = "",
         tasks: tuple[str, ...] | None = None,

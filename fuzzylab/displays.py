@@ -62,7 +62,7 @@ def model_html(model: FuzzyModel) -> str:
     return _block(parts)
 
 
-def front_html(front: "Front") -> str:
+def front_html(front: Front) -> str:
     pick = front.best()
     frame = front.to_frame().astype(object)
     frame = frame.map(lambda value: text.number_text(value) if isinstance(value, float) else value)
@@ -71,7 +71,7 @@ def front_html(front: "Front") -> str:
     return _block([_paragraph(f"Front of {text.counted(len(front), 'model')}."), _table(frame)])
 
 
-def explanation_html(rows: Sequence["RowExplanation"], n_rows: int) -> str:
+def explanation_html(rows: Sequence[RowExplanation], n_rows: int) -> str:
     parts = []
     for row in rows:
         story = row.story

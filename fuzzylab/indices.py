@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from fuzzylab import registry
 from fuzzylab.errors import Notice, PluginError, check_choice
@@ -14,14 +14,12 @@ from fuzzylab.pruning.ranking import encoded_for
 
 QUADRANTS = ("rule complexity", "partition complexity", "rule semantics", "partition semantics")
 
-_Objective = TypeVar("_Objective")
 
-
-def index(quadrant: str) -> Callable[[_Objective], _Objective]:
+def index[Objective](quadrant: str) -> Callable[[Objective], Objective]:
     """Mark an objective as an index, which `interpretability` then reports."""
     check_choice("quadrant", quadrant, QUADRANTS)
 
-    def mark(objective: _Objective) -> _Objective:
+    def mark(objective: Objective) -> Objective:
         objective.quadrant = quadrant  # type: ignore[attr-defined]
         return objective
 

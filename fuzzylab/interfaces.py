@@ -39,10 +39,10 @@ class RuleBase(Protocol):
     @property
     def n_rules(self) -> int: ...
 
-    def outputs(self, data: "Dataset") -> "np.ndarray":
+    def outputs(self, data: Dataset) -> np.ndarray:
         """Outputs x rows in the data's units, or class probabilities x rows."""
 
-    def to_model(self) -> "FuzzyModel": ...
+    def to_model(self) -> FuzzyModel: ...
 
 
 class Encoding(Protocol):
@@ -63,7 +63,7 @@ class RuleLearner(Protocol):
     It may raise `TooManyRules` as soon as it knows that it will pass `max_rules`.
     """
 
-    def __call__(self, data: "Dataset", grid: Any, /) -> "RuleBase | FuzzyModel": ...
+    def __call__(self, data: Dataset, grid: Any, /) -> RuleBase | FuzzyModel: ...
 
 
 class Operator(Protocol):
@@ -87,7 +87,7 @@ class Objective(Protocol):
     the model that has no rules, whose `genome` is None.
     """
 
-    def __call__(self, candidate: "Candidate", /) -> float: ...
+    def __call__(self, candidate: Candidate, /) -> float: ...
 
 
 class RelevanceMeasure(Protocol):
@@ -96,41 +96,41 @@ class RelevanceMeasure(Protocol):
     It also gets `model=` if it has a parameter of that name.
     """
 
-    def __call__(self, P: "np.ndarray", y: "np.ndarray", /) -> "np.ndarray": ...
+    def __call__(self, P: np.ndarray, y: np.ndarray, /) -> np.ndarray: ...
 
 
 class Sampler(Protocol):
     """The rows to score on until the next refresh: (rows, weights or None), or None for all."""
 
     def __call__(
-        self, population: Sequence["Individual"], evaluator: "Evaluator", /
-    ) -> "tuple[np.ndarray, np.ndarray | None] | None": ...
+        self, population: Sequence[Individual], evaluator: Evaluator, /
+    ) -> tuple[np.ndarray, np.ndarray | None] | None: ...
 
 
 class RuleSelector(Protocol):
     """A front of subsets of the model's rules."""
 
-    def __call__(self, model: "FuzzyModel", data: "Dataset", /) -> "Front": ...
+    def __call__(self, model: FuzzyModel, data: Dataset, /) -> Front: ...
 
 
 class Exporter(Protocol):
     """The model in another format."""
 
-    def __call__(self, model: "FuzzyModel", /) -> str: ...
+    def __call__(self, model: FuzzyModel, /) -> str: ...
 
 
 class Stateful(Protocol):
     """Moments of a run. A part defines those that it needs."""
 
-    def observe(self, population: Sequence["Individual"]) -> None:
+    def observe(self, population: Sequence[Individual]) -> None:
         """Before each generation's variation."""
 
-    def refresh(self, population: Sequence["Individual"], evaluator: "Evaluator") -> bool:
+    def refresh(self, population: Sequence[Individual], evaluator: Evaluator) -> bool:
         """Every `refresh_period` generations. True if scores given earlier no longer hold."""
 
     def finish(
-        self, individuals: Sequence["Individual"], evaluator: "Evaluator"
-    ) -> Sequence["Individual"]:
+        self, individuals: Sequence[Individual], evaluator: Evaluator
+    ) -> Sequence[Individual]:
         """The individuals to draw the front from. Those without a fitness are scored again."""
 
     def statistics(self) -> dict[str, float]:

@@ -56,7 +56,7 @@ def model_report(
     held_out: Rows | None = None,
     *,
     front: Front | None = None,
-    table: "Table | None" = None,
+    table: Table | None = None,
     title: str = "Fuzzy rule model",
     notes: Sequence[str] = (),
 ) -> str:

@@ -85,7 +85,7 @@ def _stored(study: Path, out: Path, arguments: Namespace) -> dict[str, Any] | No
 
 
 def _run_one(
-    study: "Study", path: Path, out: Path, stored: dict[str, Any] | None, arguments: Namespace
+    study: Study, path: Path, out: Path, stored: dict[str, Any] | None, arguments: Namespace
 ) -> bool:
     from fuzzylab.experiments import run_study
     from fuzzylab.experiments.checking import compare, record_path
@@ -106,7 +106,7 @@ def _run_one(
     return went_well
 
 
-def _print_outcome(results: "Results", out: Path | None) -> None:
+def _print_outcome(results: Results, out: Path | None) -> None:
     total, failures = len(results.about["runs"]), results.failures
     counts = f"{total} runs, {results.reused} already stored, {len(failures)} failed"
     print(f"{results.about['title']}: {counts}", flush=True)

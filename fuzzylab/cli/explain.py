@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _chosen_rows(X: "pd.DataFrame", ranges: list[range] | None) -> "pd.DataFrame":
+def _chosen_rows(X: pd.DataFrame, ranges: list[range] | None) -> pd.DataFrame:
     numbered = X.set_axis(range(1, len(X) + 1))
     if not ranges:
         return numbered
@@ -68,7 +68,7 @@ def _chosen_rows(X: "pd.DataFrame", ranges: list[range] | None) -> "pd.DataFrame
     return numbered.loc[[number for numbers in ranges for number in numbers]]
 
 
-def _importance(model: "fl.FuzzyModel", X: "pd.DataFrame", as_csv: bool) -> str:
+def _importance(model: fl.FuzzyModel, X: pd.DataFrame, as_csv: bool) -> str:
     from fuzzylab.escaping import csv_text
     from fuzzylab.model.text import name_text
 
@@ -79,7 +79,7 @@ def _importance(model: "fl.FuzzyModel", X: "pd.DataFrame", as_csv: bool) -> str:
     return "".join(lines) or "The model uses no input.\n"
 
 
-def _explanations(model: "fl.FuzzyModel", X: "pd.DataFrame", as_csv: bool) -> Iterator[str]:
+def _explanations(model: fl.FuzzyModel, X: pd.DataFrame, as_csv: bool) -> Iterator[str]:
     from fuzzylab.escaping import csv_text
     from fuzzylab.model.explanation import explain_in_parts
 

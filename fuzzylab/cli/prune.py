@@ -1,7 +1,5 @@
 """`fuzzylab prune`: from a saved model to a smaller one."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from argparse import ArgumentParser, Namespace

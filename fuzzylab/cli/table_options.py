@@ -53,7 +53,7 @@ def line_numbers(text: str) -> list[int]:
     return [int(part) for part in text.split(",")]
 
 
-def training_table(arguments: Namespace) -> "Table":
+def training_table(arguments: Namespace) -> Table:
     """The table to learn from. Notices are raised as warnings."""
     from fuzzylab.data.reading import load_sample, read_table
 
@@ -75,14 +75,14 @@ def training_table(arguments: Namespace) -> "Table":
     return replace(table, X=table.X.drop(columns=names), left_out=left_out)
 
 
-def _names_rows(values: "pd.Series") -> bool:
+def _names_rows(values: pd.Series) -> bool:
     from fuzzylab.data.columns import identifies_rows
 
     is_text = values.dtype == "category"
     return is_text and identifies_rows(len(values.cat.categories), values.count())
 
 
-def scoring_table(arguments: Namespace, schema: "Schema") -> "Table":
+def scoring_table(arguments: Namespace, schema: Schema) -> Table:
     """Inputs and target, read as a model knows them. Notices are raised as warnings."""
     from fuzzylab.data.reading import load_sample, read_labelled
 
@@ -93,8 +93,8 @@ def scoring_table(arguments: Namespace, schema: "Schema") -> "Table":
 
 
 def prediction_inputs(
-    arguments: Namespace, schema: "Schema", needed: Collection[str] | None = None
-) -> "pd.DataFrame":
+    arguments: Namespace, schema: Schema, needed: Collection[str] | None = None
+) -> pd.DataFrame:
     """A row of inputs for each row of the file. Notices are raised as warnings."""
     from fuzzylab.data.reading import read_inputs
 

@@ -91,7 +91,7 @@ class Dataset:
         offsets = np.arange(self.n_inputs, dtype=np.int64) * self.n_rows
         return Rows(self.table.reshape(-1), offsets, 1, self.n_rows)
 
-    def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> "Dataset":
+    def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> Dataset:
         """A sample of the rows. `weights` multiply the weights that those rows have."""
         combined = self.weights[rows] if weights is None else self.weights[rows] * weights
         return replace(

@@ -43,7 +43,9 @@ def encode(
     truth, weights, by_class = _truth(outputs, labels, sample_weight, class_weight)
     kept = slice(None) if weights.all() else weights > 0
     truth = truth[:, kept]
-    output_columns = (labels,) if labels else tuple(map(_numeric, outputs.columns, truth))
+    output_columns = (
+        (labels,) if labels else tuple(map(_numeric, outputs.columns, truth, strict=True))
+    )
 
     table = np.empty((frame.shape[1] + len(truth), truth.shape[1]))
     inputs: list[Column] = []

@@ -33,7 +33,7 @@ class Column:
     categories: tuple[Any, ...] = ()
 
     @classmethod
-    def of_categories(cls, name: str, categories: tuple[Any, ...], fill: int = 0) -> "Column":
+    def of_categories(cls, name: str, categories: tuple[Any, ...], fill: int = 0) -> Column:
         return cls(name, 0.0, len(categories) - 1.0, float(fill), categories)
 
     @property

@@ -1,9 +1,10 @@
 """Giving a component its settings, and what it asks of the run, by parameter name."""
 
+from annotationlib import Format
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from inspect import Parameter, isclass, signature
+from inspect import Parameter, Signature, isclass, signature
 from typing import Any
 
 from fuzzylab import registry
@@ -18,10 +19,15 @@ _ARGUMENTS = {"rule_learner": 2, "relevance": 2, "sampler": 2, "rule_selector": 
 _NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 
 
+def signature_of(component: Any) -> Signature:
+    """Its annotations stay unread: a plugin may import their names for type checking alone."""
+    return signature(component, annotation_format=Format.FORWARDREF)
+
+
 def takes_arguments(operator: Any) -> list[str]:
     """The names of the one or two arguments of an operator whose role is not known."""
     call = operator.__call__ if isclass(operator) else operator
-    leading = list(signature(call).parameters.values())[isclass(operator) :][:2]
+    leading = list(signature_of(call).parameters.values())[isclass(operator) :][:2]
     return [
         parameter.name
         for parameter in leading
@@ -34,7 +40,7 @@ def takes_arguments(operator: Any) -> list[str]:
 def _accepts(operator: Any, n_arguments: int) -> bool:
     is_class = isclass(operator)
     try:
-        call = signature(operator.__call__ if is_class else operator)
+        call = signature_of(operator.__call__ if is_class else operator)
         bound = call.bind_partial(*[None] * (is_class + n_arguments))
     except ValueError:  # a built-in function has no signature
         return True
@@ -46,8 +52,8 @@ def _accepts(operator: Any, n_arguments: int) -> bool:
 def parameters(kind: str, component: Any, n_arguments: int | None = None) -> dict[str, Any]:
     """The parameters that are filled by name, with their defaults."""
     try:
-        every = list(signature(component).parameters.values())
-    except (TypeError, ValueError):  # an encoding that is already built, or a built-in function
+        every = list(signature_of(component).parameters.values())
+    except TypeError, ValueError:  # an encoding that is already built, or a built-in function
         return {}
     if isclass(component):
         n_arguments = 0
@@ -74,9 +80,9 @@ class Resolved:
     name: str
     component: Any
     defaults: Mapping[str, Any]
-    nested: Mapping[str, "Resolved | None"]
+    nested: Mapping[str, Resolved | None]
 
-    def walk(self) -> Iterator["Resolved"]:
+    def walk(self) -> Iterator[Resolved]:
         """This component and all those inside it."""
         yield self
         for inner in self.nested.values():

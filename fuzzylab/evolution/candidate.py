@@ -1,28 +1,13 @@
 """What an objective sees."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.schema import read_only
 from fuzzylab.model.fuzzy_model import FuzzyModel
-
-_Value = TypeVar("_Value")
-
-
-class _once(Generic[_Value]):
-    """`cached_property` without the lock that, before Python 3.12, all instances share."""
-
-    def __init__(self, compute: Callable[[Any], _Value]) -> None:
-        self.compute, self.name, self.__doc__ = compute, compute.__name__, compute.__doc__
-
-    def __get__(self, instance: Any, owner: type) -> _Value:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        value = instance.__dict__[self.name] = self.compute(instance)
-        return value
 
 
 class Candidate:
@@ -47,24 +32,24 @@ class Candidate:
         """A weight a row, with mean 1."""
         return self.data.weights
 
-    @_once
+    @cached_property
     def outputs(self) -> np.ndarray:
         """Outputs x rows, or class probabilities x rows, like `data.targets`."""
         return read_only(self.rules.outputs(self.data))
 
-    @_once
+    @cached_property
     def predictions(self) -> np.ndarray:
         """The prediction for each row, in the form of `y`."""
         if self.data.schema.classes:
             return read_only(self.outputs.argmax(axis=0))
         return self.outputs[0] if len(self.outputs) == 1 else self.outputs.T
 
-    @_once
+    @cached_property
     def firing(self) -> np.ndarray:
         """Rows x rules, not normalised."""
         return read_only(self._quickly("firing")(self.data))
 
-    @_once
+    @cached_property
     def model(self) -> FuzzyModel:
         return self.rules if isinstance(self.rules, FuzzyModel) else self.rules.to_model()
 

@@ -111,6 +111,6 @@ def _constant_scores(run: Run, candidate: Candidate) -> dict[str, float]:
         try:
             with np.errstate(all="raise"):
                 scores[name] = score(name, objective, candidate)
-        except (ValueError, ArithmeticError, LookupError, AttributeError, TypeError):
+        except ValueError, ArithmeticError, LookupError, AttributeError, TypeError:
             scores[name] = np.nan
     return scores

@@ -13,7 +13,7 @@ class Fitness(base.Fitness):
     def __init__(self, weights: tuple[float, ...], wvalues: tuple[float, ...] = ()) -> None:
         self.weights, self.wvalues = weights, wvalues
 
-    def __deepcopy__(self, memo: Any) -> "Fitness":
+    def __deepcopy__(self, memo: Any) -> Fitness:
         return Fitness(self.weights, self.wvalues)
 
 
@@ -23,17 +23,17 @@ class Individual:
     def __init__(self, genome: Any, fitness: Fitness) -> None:
         self.genome, self.fitness = genome, fitness
 
-    def with_genome(self, genome: Any) -> "Individual":
+    def with_genome(self, genome: Any) -> Individual:
         """A child with this genome and no fitness yet: what an operator returns."""
         return Individual(genome, Fitness(self.fitness.weights))
 
-    def clone(self) -> "Individual":
+    def clone(self) -> Individual:
         genome = self.genome
         is_flat = hasattr(genome, "copy") and not isinstance(genome, list | dict)
         copied = genome.copy() if is_flat else deepcopy(genome)
         return Individual(copied, Fitness(self.fitness.weights, self.fitness.wvalues))
 
-    def __deepcopy__(self, memo: Any) -> "Individual":
+    def __deepcopy__(self, memo: Any) -> Individual:
         return self.clone()
 
     def __len__(self) -> int:

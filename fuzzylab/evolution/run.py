@@ -77,7 +77,7 @@ class Run:
             encoding,
             self.part("rule_learner"),
             dict(zip(_distinct_names(objectives), self.parts["objectives"], strict=True)),
-            tuple(map(_weight, objectives, self.parts["objectives"])),
+            tuple(map(_weight, objectives, self.parts["objectives"], strict=True)),
             self.settings.max_rules,
             self.part("ranking"),
         )

@@ -86,7 +86,7 @@ def score_all(toolbox: base.Toolbox, individuals: Sequence[Individual]) -> None:
         if len(values) != len(fitness.weights) or not all(map(isfinite, values)):
             names = ", ".join(toolbox.run.evaluator.objectives)
             raise PluginError(f"evaluate must give a finite number for {names}, not {values!r}.")
-        fitness.wvalues = tuple(map(mul, values, fitness.weights))
+        fitness.wvalues = tuple(map(mul, values, fitness.weights, strict=True))
 
 
 def _refresh(toolbox: base.Toolbox, population: Sequence[Individual]) -> bool:
@@ -123,7 +123,7 @@ def _compose(run: Run) -> base.Toolbox:
     toolbox.register("parents", variation.any_parents, rng=run.rng)
     if run.part("parents"):
         _register(toolbox, parents=run.part("parents"))
-    n_threads = (os.cpu_count() if run.settings.n_jobs == -1 else run.settings.n_jobs) or 1
+    n_threads = (os.process_cpu_count() if run.settings.n_jobs == -1 else run.settings.n_jobs) or 1
     if n_threads > 1:
         _register(toolbox, map=ThreadMap(n_threads))
     run.composed = dict(vars(toolbox))

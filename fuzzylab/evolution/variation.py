@@ -62,4 +62,4 @@ class Tuned:
     def __call__(self, *parents: Individual) -> tuple[Individual, ...]:
         role = "mate" if len(parents) == 2 else "mutate"
         children = checked_children(role, self.operator, *[parent.clone() for parent in parents])
-        return tuple(map(self.toolbox.tune, children, parents))
+        return tuple(map(self.toolbox.tune, children, parents, strict=True))

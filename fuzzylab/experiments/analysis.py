@@ -82,7 +82,7 @@ class Analysis:
         runs: `Results.runs`, with those, and with hypervolume and coverage.
     """
 
-    def __init__(self, results: "Results", **given: Any) -> None:
+    def __init__(self, results: Results, **given: Any) -> None:
         for key in given:
             check_choice("analysis", key, vars(Settings()))
         self.settings = Settings(**given)

@@ -105,7 +105,7 @@ def load_data_set(
     if task != CLASSIFICATION and not pd.api.types.is_numeric_dtype(tables[0].y):
         raise DataError(f"the target {tables[0].y.name!r} is not numeric, as regression needs.")
     if fold_files:
-        folds = list(map(_joined, tables[::2], tables[1::2], fold_files))
+        folds = list(map(_joined, tables[::2], tables[1::2], fold_files, strict=True))
         words = "the folder's own folds"
     else:
         folds, words = _make_folds(tables[0], task, splitting)

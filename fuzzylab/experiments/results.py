@@ -93,7 +93,7 @@ class Results:
         fold: int = 1,
         seed: int | None = None,
         member: int | None = None,
-    ) -> "FuzzyModel":
+    ) -> FuzzyModel:
         """One run's pick, or another `member` if the study has `keep_models = "front"`."""
         from fuzzylab.model.storage import from_dict
 

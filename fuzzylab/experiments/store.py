@@ -65,5 +65,5 @@ class Store:
         """False for a run that is missing, damaged or failed: each is run again."""
         try:
             return "members" in self.get(key)
-        except (DataError, KeyError):
+        except DataError, KeyError:
             return False

@@ -133,7 +133,13 @@ class Explanation(Sequence[RowExplanation]):
         numbers = (part.tolist() for part in (votes.numbers, votes.strengths, votes.shares))
         contributions = map(tuple, votes.contributions.tolist())
         fired = list(
-            map(FiredRule, *numbers, contributions, self._narrator.rule_texts(votes.numbers))
+            map(
+                FiredRule,
+                *numbers,
+                contributions,
+                self._narrator.rule_texts(votes.numbers),
+                strict=True,
+            )
         )
         for row, story in enumerate(self._stories(start, stop), start):
             first, end = self._starts[row : row + 2] - self._starts[start]

@@ -184,7 +184,7 @@ class FuzzyModel:
 
         return score(self, X, y)
 
-    def edit(self, text: str) -> "FuzzyModel":
+    def edit(self, text: str) -> FuzzyModel:
         """The model that `text`, a changed copy of `str(model)`, describes."""
         from fuzzylab.model.editing import edit
 
@@ -196,7 +196,7 @@ class FuzzyModel:
         """Rows as this model reads them, for components that work on a `Dataset`."""
         return encode_like(self.schema, X, y, self.variables, sample_weight, class_weight)
 
-    def subset(self, rules: Iterable[int]) -> "FuzzyModel":
+    def subset(self, rules: Iterable[int]) -> FuzzyModel:
         """The model with only the rules at these positions, in this order."""
         model = object.__new__(FuzzyModel)  # these rules were checked, and searches make many
         model._set(**{entry.name: getattr(self, entry.name) for entry in fields(self)})
@@ -204,7 +204,7 @@ class FuzzyModel:
         model._drop_unused_partitions()
         return model
 
-    def annotated(self, scores: Mapping[str, float], provenance: Mapping[str, Any]) -> "FuzzyModel":
+    def annotated(self, scores: Mapping[str, float], provenance: Mapping[str, Any]) -> FuzzyModel:
         """The same model, with a record of what was measured and how."""
         model = copy(self)
         model._set(scores=_Frozen(scores), provenance=_Frozen(provenance))

@@ -53,7 +53,7 @@ class Grid:
         labels: int | Mapping[str, int],
         partitions: Mapping[str, Any] | None = None,
         default_labels: int = 5,
-    ) -> "Grid":
+    ) -> Grid:
         """Evenly spaced triangles, except on the columns that have a partition of their own.
 
         `labels` is one count, or counts by column; other columns then get `default_labels`.
@@ -209,7 +209,9 @@ class GridRules:
         consequents, weights = self.packed.consequents.tolist(), self.packed.weights.tolist()
         return FuzzyModel(
             schema,
-            list(map(Rule, conditions, map(tuple, consequents), weights, output_labels)),
+            list(
+                map(Rule, conditions, map(tuple, consequents), weights, output_labels, strict=True)
+            ),
             self.packed.default.tolist(),
             {schema.variables[v].name: grid.partition(v) for v in partitioned},
             self.t_norm,

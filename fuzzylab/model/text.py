@@ -63,12 +63,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def size_text(model: "FuzzyModel") -> str:
+def size_text(model: FuzzyModel) -> str:
     sizes = {"rule": model.n_rules, "condition": model.n_conditions, "input": model.n_variables}
     return ", ".join(counted(count, noun) for noun, count in sizes.items())
 
 
-def set_text(model: "FuzzyModel", condition: Condition) -> str:
+def set_text(model: FuzzyModel, condition: Condition) -> str:
     """What a condition asks of its column: the words after "is"."""
     if isinstance(condition, OneOf):
         words = [word_text(category) for category in condition.categories]
@@ -85,15 +85,15 @@ def set_text(model: "FuzzyModel", condition: Condition) -> str:
     return f"about {b if b == c else f'{b} to {c}'} (from {a} to {d})"
 
 
-def condition_text(model: "FuzzyModel", condition: Condition) -> str:
+def condition_text(model: FuzzyModel, condition: Condition) -> str:
     return f"{name_text(condition.column)} is {set_text(model, condition)}"
 
 
-def antecedent_text(model: "FuzzyModel", rule: Rule) -> str:
+def antecedent_text(model: FuzzyModel, rule: Rule) -> str:
     return " AND ".join(condition_text(model, c) for c in rule.conditions) or "anything"
 
 
-def outcome_texts(model: "FuzzyModel", rule: Rule) -> list[str]:
+def outcome_texts(model: FuzzyModel, rule: Rule) -> list[str]:
     """What a rule says of each output: the words after "is"."""
     if model.schema.classes:
         shares = zip(model.schema.classes, rule.consequent, strict=True)
@@ -114,17 +114,17 @@ def outcome_texts(model: "FuzzyModel", rule: Rule) -> list[str]:
     return texts
 
 
-def consequent_text(model: "FuzzyModel", rule: Rule) -> str:
+def consequent_text(model: FuzzyModel, rule: Rule) -> str:
     outcomes = zip(model.schema.outputs, outcome_texts(model, rule), strict=True)
     return " AND ".join(f"{name_text(output.name)} is {text}" for output, text in outcomes)
 
 
-def rule_text(model: "FuzzyModel", rule: Rule) -> str:
+def rule_text(model: FuzzyModel, rule: Rule) -> str:
     weight = "" if rule.weight == 1 else f" WITH weight {number_text(rule.weight)}"
     return f"IF {antecedent_text(model, rule)} THEN {consequent_text(model, rule)}{weight}"
 
 
-def else_text(model: "FuzzyModel") -> str:
+def else_text(model: FuzzyModel) -> str:
     weight = f" WITH weight {number_text(model.else_weight)}" if model.else_weight else ""
     return f"ELSE {consequent_text(model, Rule((), model.default))}{weight}"
 
@@ -148,12 +148,12 @@ def partition_text(partition: Partition) -> str:
     return "; ".join(spans)
 
 
-def manner_text(model: "FuzzyModel") -> str:
+def manner_text(model: FuzzyModel) -> str:
     t_norm, combination = T_NORM_WORDS[model.t_norm], COMBINATION_WORDS[model.combination]
     return f"Conditions join by {t_norm}, and rules by {combination}."
 
 
-def model_text(model: "FuzzyModel") -> str:
+def model_text(model: FuzzyModel) -> str:
     width = len(str(model.n_rules))
     lines = [
         f"{number:>{width}}. {rule_text(model, rule)}"

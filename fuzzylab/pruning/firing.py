@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -19,10 +19,8 @@ _PILOT_ROWS = 256
 _FEWEST_ROWS_TO_SORT = 10_000
 _MOST_INPUTS_TO_SORT_BY = 12
 
-Measure = TypeVar("Measure", bound=Callable[..., Any])
 
-
-def blockwise(measure: Measure) -> Measure:
+def blockwise[Measure: Callable[..., Any]](measure: Measure) -> Measure:
     """Mark a relevance measure that reads only `P.shape` and `P[start:stop]`, in any row order.
 
     It is given a `LazyShares` in place of an array.

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from fuzzylab.components import name_of
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.errors import DataError, ModelError, PluginError
-from fuzzylab.evolution.binding import bind_component
+from fuzzylab.evolution.binding import bind_component, signature_of
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.pruning import firing
 
@@ -115,7 +114,7 @@ def _keeping_order(model: FuzzyModel, data: Dataset, measure: Any, max_rules: in
         _MOST_FIRINGS / max(1, firing.rules_per_row(rules, data)),
     )
     data = firing.thinned(data, max(n_rows, _FEWEST_ROWS))
-    if "steps" in signature(measure).parameters:
+    if "steps" in signature_of(measure).parameters:
         P, y = firing.sparse_shares(rules, data), firing.weighted_targets(data, rules.default)
         values = _call(measure, model, P, y, steps=int(np.clip(2 * max_rules, *_STEPS)))
     else:
@@ -142,7 +141,7 @@ def kept_by_quartile(values: np.ndarray, kept: Iterable[int]) -> np.ndarray:
 
 
 def _call(measure: Any, model: FuzzyModel, P: Any, y: Any, **keywords: Any) -> np.ndarray:
-    if "model" in signature(measure).parameters:
+    if "model" in signature_of(measure).parameters:
         keywords["model"] = model
     values = np.asarray(measure(P, y, **keywords))
     is_numeric = values.dtype.kind in "biuf"

@@ -3,14 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from inspect import signature
 from typing import Any
 
 import numpy as np
 
 from fuzzylab.data.schema import REGRESSION, TASKS
 from fuzzylab.errors import ModelError
-from fuzzylab.evolution.binding import bind_component
+from fuzzylab.evolution.binding import bind_component, signature_of
 from fuzzylab.exporting import export
 from fuzzylab.pruning.selection import select_rules
 from fuzzylab.testing.contract import Contract, snapshot
@@ -27,7 +26,7 @@ def check_relevance(measure: Any, **settings: Any) -> None:
             data = sample_data(task, categorical=False)
             model = sample_model(task).subset([*range(9), 0])
             bound = bind_component("relevance", measure, settings, data=data)
-            if "model" in signature(bound).parameters:
+            if "model" in signature_of(bound).parameters:
                 bound = partial(bound, model=model)
             P = model.firing(data)
             P[:, 4] = 0

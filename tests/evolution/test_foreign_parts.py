@@ -128,3 +128,11 @@ def test_an_old_pickle_does_not_undo_an_edit_to_a_component():
         fl.registry.register("objective", "mine", lambda candidate: 2.0)
         pickle.loads(old)
         assert fl.registry.get("objective", "mine")(None) == 2.0
+
+
+def test_a_part_may_be_annotated_with_names_that_only_a_type_checker_imports():
+    def spread(candidate: OnlyForTypes, *, power: OnlyForTypes = 2) -> float:  # noqa: F821
+        return float(np.ptp(candidate.predictions) ** power)
+
+    front = fl.evolve(toolbox(objectives=("mse", spread), power=1), 20)
+    assert front[-1].scores["spread"] == pytest.approx(np.ptp(front[-1].predict(X)))

@@ -1,6 +1,5 @@
 """Each check fails on a component that breaks it, and says what to change."""
 
-import itertools
 import random
 import threading
 
@@ -10,7 +9,7 @@ import pytest
 import fuzzylab as fl
 from fuzzylab.testing import ContractError, check_component
 
-calls = itertools.count()
+calls = iter(range(10**9))
 lock = threading.Lock()
 StrongPartitions = fl.registry.get("encoding", "strong_partitions")
 wang_mendel = fl.registry.get("rule_learner", "wang_mendel")

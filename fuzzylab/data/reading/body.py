@@ -64,7 +64,7 @@ def _parse_if_regular(layout: Layout, parser: Parser, found: Survey) -> list[np.
     separator = layout.separator
     try:
         columns = parser.parse(layout.source.for_pandas, len(above), separator)
-    except (pd.errors.ParserError, pd.errors.EmptyDataError):
+    except pd.errors.ParserError, pd.errors.EmptyDataError:
         return None
     expected = len(columns[0]) * (len(columns) - 1) + "".join(above).count(separator)
     if found.separators > expected:

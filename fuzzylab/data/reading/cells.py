@@ -68,7 +68,7 @@ class Cells:
             codes, texts = factorized(self.values)
         return codes, list(map(clean, texts))
 
-    def where(self, keep: np.ndarray) -> "Cells":
+    def where(self, keep: np.ndarray) -> Cells:
         return replace(self, values=self.values[keep], rows=self.rows[keep])
 
     def error_at(self, row: int, problem: str) -> DataError:

@@ -24,7 +24,7 @@ class Options:
     numeric: tuple[str, ...] = ()
 
     @classmethod
-    def checked(cls, given: dict[str, Any]) -> "Options":
+    def checked(cls, given: dict[str, Any]) -> Options:
         """Options from keywords, refusing unknown names and impossible values."""
         for name in given:
             check_choice("option", name, [option.name for option in fields(cls)])

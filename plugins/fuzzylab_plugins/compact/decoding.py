@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class DecodedRules:
     """A genome as a `RuleBase`. The work is put off, as the default objectives need none of it."""
 
-    def __init__(self, genome: Genome, encoding: "ShortRuleBase") -> None:
+    def __init__(self, genome: Genome, encoding: ShortRuleBase) -> None:
         self.genome, self.encoding, self.n_rules = genome, encoding, genome.n_rules
 
     @property

@@ -30,13 +30,13 @@ class Genome:
     def n_rules(self) -> int:
         return len(self.rules)
 
-    def copy(self) -> "Genome":
+    def copy(self) -> Genome:
         return Genome(self.cuts.copy(), self.ends.copy(), self.rules.copy(), self.masses.copy())
 
     def tobytes(self) -> bytes:
         return b"".join([a.tobytes() for a in (self.cuts, self.ends, self.rules, self.masses)])
 
-    def draft(self) -> "Draft":
+    def draft(self) -> Draft:
         rules = [[literal for literal in rule if literal >= 0] for rule in self.rules.tolist()]
         return Draft(self.cuts.tolist(), self.ends.tolist(), rules, list(self.masses.copy()))
 

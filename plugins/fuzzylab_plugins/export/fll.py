@@ -85,6 +85,6 @@ def _rule(system: System, rule: SugenoRule) -> str:
     for position, terms in rule.conditions.items():
         either = " or ".join(says(system.inputs[position], term) for term in terms)
         conditions.append(either if len(terms) == 1 else f"( {either} )")
-    outcomes = " and ".join(map(says, system.outputs, rule.outcomes))
+    outcomes = " and ".join(map(says, system.outputs, rule.outcomes, strict=True))
     weight = "" if rule.weight == 1 else f" with {rule.weight!r}"
     return f"if {' and '.join(conditions)} then {outcomes}{weight}"

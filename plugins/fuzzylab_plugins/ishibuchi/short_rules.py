@@ -51,10 +51,10 @@ class _Found(NamedTuple):
     support: np.ndarray
     confidence: np.ndarray
 
-    def take(self, positions: np.ndarray) -> "_Found":
+    def take(self, positions: np.ndarray) -> _Found:
         return _Found(*(field[positions] for field in self))
 
-    def best(self, per_class: int) -> "_Found":
+    def best(self, per_class: int) -> _Found:
         """Each class's best by support x confidence, in their present order."""
         quality = self.support * self.confidence
         quality = (quality / self.support.max(initial=_TINY)).round(_DIGITS)

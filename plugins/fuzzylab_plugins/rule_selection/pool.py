@@ -34,7 +34,7 @@ class Pool:
         self.lengths = np.count_nonzero(self.packed.antecedents, axis=1)
         self.tiles = tiled(self.packed, self.sample, _MOST_BYTES)
 
-    def subset(self, kept: np.ndarray) -> "Subset":
+    def subset(self, kept: np.ndarray) -> Subset:
         """The rules at these rising positions."""
         return (_Refitted if self.refit else Subset)(self, kept)
 

@@ -17,7 +17,7 @@ def membership(value, peaks, label):
 def beta(X, y, weights, peaks, antecedent):
     sums = np.zeros(y.max() + 1)
     for row, own, weight in zip(X, y, weights, strict=True):
-        degrees = map(membership, row, peaks, antecedent)
+        degrees = map(membership, row, peaks, antecedent, strict=True)
         sums[own] += weight * np.prod(list(degrees)) / weights[y == own].sum()
     return sums
 
