@@ -7,18 +7,16 @@ from typing import Any
 
 import pandas as pd
 
+from fuzzylab.data.schema import CLASSIFICATION
 from fuzzylab.errors import DataError
+from fuzzylab.experiments.allowance import ERRORS, excesses, run_name
 from fuzzylab.experiments.results import KIND, RESULTS_FILE, RUN, Results
 from fuzzylab.experiments.runner import run_study
 from fuzzylab.experiments.store import read_document
 from fuzzylab.experiments.study import PathLike, Study, load_study
 
-_ERRORS = ("lowest_train_error", "test_error")
-_NUMBERS = ("models", "rules", *_ERRORS, "constant_error")
+_NUMBERS = ("models", "rules", *ERRORS, "constant_error")
 _PARTS = {"versions", "machine", "data", "seeds", "indices", "algorithms", "runs"}
-# Beside the relative tolerance, which allows nothing where the error is nearly zero.
-_SHARE_OF_CONSTANT_ERROR = 0.2
-_STANDARD_ERRORS = 3  # a few runs that took other paths are no shift of them all
 _MOST_LINES = 8
 
 Run = tuple[Any, ...]
@@ -26,7 +24,7 @@ Run = tuple[Any, ...]
 
 @dataclass(frozen=True)
 class Check:
-    """`differences` has sentences under data, settings, source, versions, machine and numbers."""
+    """`differences` has sentences under data, settings, versions, machine and numbers."""
 
     passed: bool
     verdict: str
@@ -88,13 +86,12 @@ def compare(stored: dict[str, Any], results: Results, tolerance: float) -> Check
             _changes(_facts(stored, "data", "task", "folds"), _facts(now, "data", "task", "folds"))
         ),
         "settings": list(_changes(_settings(stored), _settings(now))),
-        "source": [f"{name} has changed" for name in _changed_sources(stored, now)],
         "versions": list(_changes(stored["versions"], now["versions"])),
         "machine": list(_changes(stored["machine"], now["machine"])),
-        "numbers": [f"{_name(run)}: {_movement(before[run], after[run])}" for run in moved],
+        "numbers": [f"{run_name(run)}: {_movement(before[run], after[run])}" for run in moved],
     }
-    found["numbers"] += [f"{_name(run)}: not stored" for run in after if run not in before]
-    found["numbers"] += [f"{_name(run)}: no longer run" for run in before if run not in after]
+    found["numbers"] += [f"{run_name(run)}: not stored" for run in after if run not in before]
+    found["numbers"] += [f"{run_name(run)}: no longer run" for run in before if run not in after]
     old, new = (summary["versions"] | {"fuzzylab": None} for summary in (stored, now))
     other_platform = found["machine"] or old != new
     # The hash covers every number of a run, so where it holds the stored numbers were edited.
@@ -108,14 +105,13 @@ def compare(stored: dict[str, Any], results: Results, tolerance: float) -> Check
         passed, verdict = True, f"all {len(after)} runs give the stored numbers."
     elif edited or not other_platform:
         verdict = f"{len(moved)} of {len(after)} runs give other numbers."
-    elif found["source"]:
-        verdict = f"{len(moved)} runs give other numbers, and the changed source may be the cause."
     else:
-        beyond = list(_beyond_tolerance(before, after, tolerance))
+        classified = [name for name, data in now["data"].items() if data["task"] == CLASSIFICATION]
+        beyond = list(excesses(_frame(before), _frame(after), classified, tolerance))
         passed, found["numbers"] = not beyond, beyond or found["numbers"]
         verdict = (
             f"on other versions or another machine, {len(moved)} of {len(after)} runs give other "
-            f"numbers, and their means are {'within' if passed else 'beyond'} the tolerance."
+            f"numbers, {'within' if passed else 'beyond'} the allowance."
         )
     return Check(passed, verdict, {kind: lines for kind, lines in found.items() if lines})
 
@@ -129,10 +125,6 @@ def _by_run(summary: dict[str, Any]) -> dict[Run, dict[str, Any]]:
     }
 
 
-def _name(run: Run) -> str:
-    return "{1} on {0}, fold {2}, seed {3}".format(*run)
-
-
 def _facts(summary: dict[str, Any], part: str, *names: str) -> dict[str, Any]:
     return {key: {name: facts[name] for name in names} for key, facts in summary[part].items()}
 
@@ -140,14 +132,6 @@ def _facts(summary: dict[str, Any], part: str, *names: str) -> dict[str, Any]:
 def _settings(summary: dict[str, Any]) -> dict[str, Any]:
     algorithms = {name: entry["settings"] for name, entry in summary["algorithms"].items()}
     return {"seeds": summary["seeds"], "indices": summary["indices"], "algorithm": algorithms}
-
-
-def _changed_sources(stored: dict[str, Any], now: dict[str, Any]) -> list[str]:
-    changed: set[str] = set()
-    for name in stored["algorithms"].keys() & now["algorithms"].keys():
-        old, new = (summary["algorithms"][name]["source"] for summary in (stored, now))
-        changed |= {unit for unit, _ in old.items() ^ new.items()}
-    return sorted(changed)
 
 
 def _changes(before: dict[str, Any], after: dict[str, Any], place: str = "") -> Iterator[str]:
@@ -170,20 +154,5 @@ def _movement(before: dict[str, Any], after: dict[str, Any]) -> str:
     return "; ".join(_changes(old, new)) or "other members or scores on the front"
 
 
-def _beyond_tolerance(
-    before: dict[Run, dict[str, Any]], after: dict[Run, dict[str, Any]], tolerance: float
-) -> Iterator[str]:
-    stored, fresh = (
-        pd.DataFrame.from_dict(runs, orient="index")[[*_ERRORS, "constant_error"]]
-        for runs in (before, after)
-    )
-    old, new = (runs.groupby(level=[0, 1]).mean() for runs in (stored, fresh))
-    noise = (fresh - stored).groupby(level=[0, 1]).sem().fillna(0)
-    for name in _ERRORS:
-        allowed = tolerance * (old[name] + _SHARE_OF_CONSTANT_ERROR * old["constant_error"])
-        allowed += _STANDARD_ERRORS * noise[name]
-        for cell in old.index[(new[name] - old[name]).abs() > allowed]:
-            yield (
-                f"{cell[1]} on {cell[0]}: mean {name} was {old.loc[cell, name]:.4g}, "
-                f"is {new.loc[cell, name]:.4g}; it may move by {allowed[cell]:.2g}"
-            )
+def _frame(runs: dict[Run, dict[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame.from_dict(runs, orient="index").rename_axis(RUN)

@@ -137,7 +137,6 @@ def _description(study: Study, runs: list[_Run]) -> dict[str, Any]:
                 "learner": variant.learner,
                 "selection": variant.selection,
                 "settings": variant.settings,
-                "source": variant.source,
             }
             for variant in study.variants
         },

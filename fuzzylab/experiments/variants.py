@@ -44,12 +44,6 @@ class Variant:
     settings: dict[str, Any]
     by_task: dict[str, Packed]
 
-    @property
-    def source(self) -> dict[str, str]:
-        """A hash of each package and plugin file that it runs."""
-        prints = [packed.fingerprint for packed in self.by_task.values()]
-        return {name: value for one in prints for name, value in (one.packages | one.files).items()}
-
 
 @dataclass(frozen=True)
 class VariantReader:
