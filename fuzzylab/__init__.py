@@ -1,46 +1,83 @@
 """Small, readable fuzzy rule models from tables, by genetic search."""
 
-from importlib import import_module
-from typing import Any
-
-__version__ = "0.1.0"
-
 # Names load on first use, so that `fuzzylab --help` and plugin discovery need no numba or pandas.
-_HOMES = {
-    "fuzzylab.components": ("Algorithm", "Lazy", "Part", "maximize"),
-    "fuzzylab.data.dataset": ("Dataset",),
-    "fuzzylab.data.reading": ("Table", "read_table"),
-    "fuzzylab.estimators": ("FuzzyClassifier", "FuzzyRegressor"),
-    "fuzzylab.evolution.candidate": ("Candidate",),
-    "fuzzylab.evolution.front": ("Front",),
-    "fuzzylab.evolution.individual": ("Individual",),
-    "fuzzylab.evolution.loop": ("evolve",),
-    "fuzzylab.evolution.toolbox": ("build_toolbox",),
-    "fuzzylab.exporting": ("export",),
-    "fuzzylab.hookspecs": ("hookimpl",),
-    "fuzzylab.indices": ("interpretability",),
-    "fuzzylab.model.explanation": ("Explanation",),
-    "fuzzylab.model.fuzzy_model": ("FuzzyModel",),
-    "fuzzylab.model.grid": ("Grid", "GridRules"),
-    "fuzzylab.model.parsing": ("parse_model",),
-    "fuzzylab.model.partition": ("Partition",),
-    "fuzzylab.model.rules": ("Labels", "OneOf", "Rule", "Trapezoid"),
-    "fuzzylab.model.storage": ("load_model",),
-    "fuzzylab.pruning.ranking": ("relevance",),
-    "fuzzylab.pruning.selection": ("select_rules",),
-}
-_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
-_SUBMODULES = ("errors", "experiments", "plots", "registry", "testing")
+from fuzzylab.common import about, bound
+lazy from fuzzylab import errors, experiments, plots, registry, testing
+lazy from fuzzylab.data.dataset import Dataset
+lazy from fuzzylab.estimators import FuzzyClassifier, FuzzyRegressor
+lazy from fuzzylab.explain.importance import importance
+lazy from fuzzylab.io.table import Table
+lazy from fuzzylab.io.training import read_table
+lazy from fuzzylab.language.editing import edit
+lazy from fuzzylab.language.parsing import parse_model
+lazy from fuzzylab.language.text import model_text
+lazy from fuzzylab.model.fuzzy_model import FuzzyModel
+lazy from fuzzylab.model.grid import Grid, GridRules
+lazy from fuzzylab.model.partition import Partition
+lazy from fuzzylab.model.rules import Labels, OneOf, Rule, Trapezoid
+lazy from fuzzylab.model.scoring import score
+lazy from fuzzylab.model.storage import load_model, save_model
+lazy from fuzzylab.plugin.components import Algorithm, Lazy, Part, maximize
+lazy from fuzzylab.plugin.hooks import hookimpl
+lazy from fuzzylab.posthoc.export import export
+lazy from fuzzylab.posthoc.indices import interpretability
+lazy from fuzzylab.posthoc.relevance import relevance
+lazy from fuzzylab.posthoc.selection import select_rules
+lazy from fuzzylab.report.displays import html
+lazy from fuzzylab.report.explanation import Explanation
+lazy from fuzzylab.search.candidate import Candidate
+lazy from fuzzylab.search.front import Front
+lazy from fuzzylab.search.individual import Individual
+lazy from fuzzylab.search.loop import evolve
+lazy from fuzzylab.search.toolbox import build_toolbox
 
+__version__ = about.VERSION
+__all__ = [
+    "Algorithm",
+    "Candidate",
+    "Dataset",
+    "Explanation",
+    "Front",
+    "FuzzyClassifier",
+    "FuzzyModel",
+    "FuzzyRegressor",
+    "Grid",
+    "GridRules",
+    "Individual",
+    "Labels",
+    "Lazy",
+    "OneOf",
+    "Part",
+    "Partition",
+    "Rule",
+    "Table",
+    "Trapezoid",
+    "build_toolbox",
+    "errors",
+    "evolve",
+    "experiments",
+    "export",
+    "hookimpl",
+    "interpretability",
+    "load_model",
+    "maximize",
+    "parse_model",
+    "plots",
+    "read_table",
+    "registry",
+    "relevance",
+    "select_rules",
+    "testing",
+]
 
-def __getattr__(name: str) -> Any:
-    if name in _SUBMODULES:
-        return import_module(f"{__name__}.{name}")
-    if name not in _HOME_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(_HOME_OF[name]), name)
-    return globals()[name]
+bound.explain = lambda model, X: Explanation(model, X)
+bound.importance = lambda model, X: importance(model, X)
+bound.score = lambda model, X, y: score(model, X, y)
+bound.edit = lambda model, text: edit(model, text)
+bound.save = lambda model, path: save_model(model, path)
+bound.text = lambda model: model_text(model)
+bound.html = lambda shown: html(shown)
 
 
 def __dir__() -> list[str]:
-    return sorted([*_HOME_OF, *_SUBMODULES, "__version__"])
+    return [*__all__, "__version__"]

@@ -59,3 +59,11 @@ def check_number(
         bounds = f"of at least {low}" if high == inf else f"from {low} to {high}"
         kind = "a whole number" if whole else "a number"
         raise SettingError(f"{name} must be {kind} {bounds}, not {value!r}.")
+
+
+class TooManyRules(Exception):
+    """A learner gave up. `n_rules` is how many it had reached, or expects."""
+
+    def __init__(self, n_rules: int) -> None:
+        super().__init__(n_rules)
+        self.n_rules = n_rules

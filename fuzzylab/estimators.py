@@ -10,14 +10,14 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from fuzzylab import registry
-from fuzzylab.components import DEFAULT_ALGORITHM
+from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
 from fuzzylab.data.columns import has_names
-from fuzzylab.data.schema import CLASSIFICATION, REGRESSION
 from fuzzylab.errors import DataError, SettingError
-from fuzzylab.evolution.loop import evolve
-from fuzzylab.evolution.plan import resolve
-from fuzzylab.evolution.toolbox import build_toolbox
+from fuzzylab.plugin import registry
+from fuzzylab.plugin.components import DEFAULT_ALGORITHM
+from fuzzylab.search.loop import evolve
+from fuzzylab.search.plan import resolve
+from fuzzylab.search.toolbox import build_toolbox
 
 _OPTION = "options__"
 _CARRIED = "_script_components"

@@ -16,17 +16,17 @@ A part that is an object may also have the methods of `Stateful`.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    import numpy as np
+lazy import numpy as np
 
-    from fuzzylab.data.dataset import Dataset
-    from fuzzylab.evolution.candidate import Candidate
-    from fuzzylab.evolution.evaluator import Evaluator
-    from fuzzylab.evolution.front import Front
-    from fuzzylab.evolution.individual import Individual
-    from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.errors import TooManyRules as TooManyRules
+lazy from fuzzylab.data.dataset import Dataset
+lazy from fuzzylab.model.fuzzy_model import FuzzyModel
+lazy from fuzzylab.search.candidate import Candidate
+lazy from fuzzylab.search.evaluator import Evaluator
+lazy from fuzzylab.search.front import Front
+lazy from fuzzylab.search.individual import Individual
 
 
 class RuleBase(Protocol):
@@ -135,11 +135,3 @@ class Stateful(Protocol):
 
     def statistics(self) -> dict[str, float]:
         """Columns for this generation's line in the logbook."""
-
-
-class TooManyRules(Exception):
-    """A learner gave up. `n_rules` is how many it had reached, or expects."""
-
-    def __init__(self, n_rules: int) -> None:
-        super().__init__(n_rules)
-        self.n_rules = n_rules

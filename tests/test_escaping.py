@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from fuzzylab.escaping import csv_text, for_latex, for_markdown, for_plot
-from fuzzylab.pages import figure_bytes, render_page
+from fuzzylab.common.escaping import csv_text, for_latex, for_markdown, for_plot
+from fuzzylab.report.pages import figure_bytes, render_page
 
 
 def test_a_plot_draws_text_that_would_be_a_broken_formula():
@@ -56,6 +56,6 @@ def test_a_cell_may_hold_a_list():
 
 
 def test_a_page_escapes_its_values():
-    page = render_page("page.html", "<script>x</script>")
+    page = render_page("report/page.html", "<script>x</script>")
     assert "<script>" not in page
     assert "&lt;script&gt;" in page

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import fuzzylab as fl
-from fuzzylab.evolution.plan import tasks_of
+from fuzzylab.search.plan import tasks_of
 from tests.tables import as_task, mixed_table, numeric_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::fuzzylab.errors.Notice")

@@ -3,7 +3,7 @@ import pytest
 
 import fuzzylab as fl
 from fuzzylab.errors import ModelError, Notice, PluginError, SettingError
-from fuzzylab.indices import index
+from fuzzylab.posthoc.indices import index
 
 X = np.random.default_rng(0).random((30, 2))
 

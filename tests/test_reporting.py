@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import fuzzylab as fl
-from fuzzylab import reporting
-from fuzzylab.model.text import number_text
+from fuzzylab.model.words import number_text
+from fuzzylab.report import model_page as reporting
 from tests.handmade import ODD, TARGET, random_model, random_rows, random_targets
 from tests.tables import numeric_table
 

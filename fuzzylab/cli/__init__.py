@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, NoReturn
 
-import fuzzylab
+from fuzzylab.common.about import SUMMARY, VERSION
 from fuzzylab.errors import FuzzylabError, Notice
 
 COMMANDS = {
@@ -33,8 +33,8 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. A user's mistake is one line and exit status 2."""
     words = list(sys.argv[1:] if argv is None else argv)
-    parser = _Parser(prog="fuzzylab", description=fuzzylab.__doc__)
-    parser.add_argument("--version", action="version", version=fuzzylab.__version__)
+    parser = _Parser(prog="fuzzylab", description=SUMMARY)
+    parser.add_argument("--version", action="version", version=VERSION)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")

@@ -3,12 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fuzzylab.errors import DataError
-
-if TYPE_CHECKING:
-    from fuzzylab.experiments import Results, Study
+lazy from fuzzylab.experiments import Results, Study, load_study, run_study
+lazy from fuzzylab.experiments.checking import compare, read_stored, record_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,7 +48,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """0 if all went well, 1 if a run failed or a result moved."""
-    from fuzzylab.experiments import load_study
 
     paths = [file for path in arguments.studies for file in _study_files(path)]
     studies = [load_study(path, arguments.data) for path in paths]
@@ -76,7 +74,6 @@ def _out(study: Path, given: Path | None, own_folders: bool) -> Path:
 
 
 def _stored(study: Path, out: Path, arguments: Namespace) -> dict[str, Any] | None:
-    from fuzzylab.experiments.checking import read_stored, record_path
 
     recorded = record_path(study)
     if arguments.check and (arguments.out or (out.is_dir() and not recorded.exists())):
@@ -87,8 +84,6 @@ def _stored(study: Path, out: Path, arguments: Namespace) -> dict[str, Any] | No
 def _run_one(
     study: Study, path: Path, out: Path, stored: dict[str, Any] | None, arguments: Namespace
 ) -> bool:
-    from fuzzylab.experiments import run_study
-    from fuzzylab.experiments.checking import compare, record_path
 
     writes = not arguments.check and (arguments.out or not arguments.record)
     results = run_study(

@@ -2,15 +2,17 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-import fuzzylab as fl
+lazy import pandas as pd
+
 from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
 from fuzzylab.cli.table_options import add_table_options, prediction_inputs
 from fuzzylab.errors import SettingError
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from fuzzylab.common.escaping import csv_text
+lazy from fuzzylab.model.fuzzy_model import FuzzyModel
+lazy from fuzzylab.model.storage import load_model
+lazy from fuzzylab.model.words import name_text
+lazy from fuzzylab.report.explanation import explain_in_parts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,7 +48,7 @@ def row_ranges(text: str) -> list[range]:
 
 def run(arguments: Namespace) -> int:
     refuse_to_overwrite(arguments)
-    model = fl.load_model(arguments.model)
+    model = load_model(arguments.model)
     as_csv = arguments.csv or bool(arguments.out and arguments.out.suffix.lower() == ".csv")
     needs_rows = as_csv or arguments.rows or arguments.importance
     if arguments.data is None and arguments.sample is None and not needs_rows:
@@ -68,9 +70,7 @@ def _chosen_rows(X: pd.DataFrame, ranges: list[range] | None) -> pd.DataFrame:
     return numbered.loc[[number for numbers in ranges for number in numbers]]
 
 
-def _importance(model: fl.FuzzyModel, X: pd.DataFrame, as_csv: bool) -> str:
-    from fuzzylab.escaping import csv_text
-    from fuzzylab.model.text import name_text
+def _importance(model: FuzzyModel, X: pd.DataFrame, as_csv: bool) -> str:
 
     shares = model.importance(X)
     if as_csv:
@@ -79,9 +79,7 @@ def _importance(model: fl.FuzzyModel, X: pd.DataFrame, as_csv: bool) -> str:
     return "".join(lines) or "The model uses no input.\n"
 
 
-def _explanations(model: fl.FuzzyModel, X: pd.DataFrame, as_csv: bool) -> Iterator[str]:
-    from fuzzylab.escaping import csv_text
-    from fuzzylab.model.explanation import explain_in_parts
+def _explanations(model: FuzzyModel, X: pd.DataFrame, as_csv: bool) -> Iterator[str]:
 
     for position, part in enumerate(explain_in_parts(model, X)):
         if as_csv:

@@ -2,9 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-import fuzzylab as fl
 from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
 from fuzzylab.errors import SettingError
+lazy from fuzzylab.model.storage import load_model
+lazy from fuzzylab.plugin import registry
+lazy from fuzzylab.posthoc.export import export
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     refuse_to_overwrite(arguments)
-    write_out(arguments, fl.export(fl.load_model(arguments.model), _format(arguments)))
+    write_out(arguments, export(load_model(arguments.model), _format(arguments)))
     return 0
 
 
@@ -27,7 +29,7 @@ def _format(arguments: Namespace) -> str:
     if arguments.format:
         return arguments.format
     ending = arguments.out.suffix[1:].lower() if arguments.out else ""
-    name, known = "latex" if ending == "tex" else ending, fl.registry.names("exporter")
+    name, known = "latex" if ending == "tex" else ending, registry.names("exporter")
     if name not in known:
         raise SettingError(f"Name a --format: {', '.join(known)}.")
     return name

@@ -9,12 +9,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import fuzzylab as fl
 from fuzzylab.cli.output import check_writable, new_folder
 from fuzzylab.cli.settings import add_search_options, class_weight_from, options_from
 from fuzzylab.cli.table_options import add_table_options, training_table
-from fuzzylab.components import DEFAULT_ALGORITHM
-from fuzzylab.files import write_atomically
+from fuzzylab.common.files import write_atomically
+from fuzzylab.plugin.components import DEFAULT_ALGORITHM
+lazy from fuzzylab.cli import summary
+lazy from fuzzylab.data.encoding import encode
+lazy from fuzzylab.data.holdout import held_out_rows
+lazy from fuzzylab.data.targets import task_of_file
+lazy from fuzzylab.report.model_page import model_report
+lazy from fuzzylab.search.loop import evolve
+lazy from fuzzylab.search.plan import resolve, tasks_of
+lazy from fuzzylab.search.toolbox import build_toolbox, seed_from
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,12 +48,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from fuzzylab.cli import summary
-    from fuzzylab.data.encoding import encode
-    from fuzzylab.data.holdout import held_out_rows
-    from fuzzylab.data.targets import task_of_file
-    from fuzzylab.evolution.plan import resolve, tasks_of
-    from fuzzylab.evolution.toolbox import seed_from
 
     folder = arguments.out or new_folder("fuzzylab-model")
     check_writable(folder)
@@ -64,10 +65,10 @@ def run(arguments: Namespace) -> int:
     if test and task == "regression":  # a fault in the target is named by its row in the table
         summary.numbers(table.y)
     data = encode(*training, task, class_weight=class_weight, by_name=True)
-    toolbox = fl.build_toolbox(arguments.algorithm, data, random_state=seed, **options)
+    toolbox = build_toolbox(arguments.algorithm, data, random_state=seed, **options)
     print(summary.of_table(table, task), end="\n\n", flush=True)
     with _interruptible() as interrupted:
-        front = fl.evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)
+        front = evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)
     model = front.best()
     model.save(folder / "model.json")
 
@@ -75,8 +76,6 @@ def run(arguments: Namespace) -> int:
     print(summary.of_model(model, test), end="\n\n")
     print(f"Saved {folder / 'model.json'}: {summary.of_training(len(table.X), held_out.sum())}")
     if arguments.out:
-        from fuzzylab.reporting import model_report
-
         title = arguments.sample or Path(arguments.data).name
         page = model_report(model, training, test, front=front, table=table, title=title)
         write_atomically(folder / "report.html", page)

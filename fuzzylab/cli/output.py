@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
+from fuzzylab.common.files import write_atomically
 from fuzzylab.errors import SettingError
-from fuzzylab.files import write_atomically
 
 
 def add_out_option(parser: ArgumentParser, what: str) -> None:

@@ -5,8 +5,10 @@ import warnings
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from fuzzylab import registry
 from fuzzylab.errors import FuzzylabError, Notice
+from fuzzylab.plugin import registry
+lazy from fuzzylab.plugin.binding import resolve_component
+lazy from fuzzylab.search.plan import lineage, resolve, tasks_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,8 +35,6 @@ def run(arguments: Namespace) -> int:
 
 
 def _describe(kind: str, name: str) -> list[str]:
-    from fuzzylab.evolution.binding import resolve_component
-    from fuzzylab.evolution.plan import lineage, resolve, tasks_of
 
     component = registry.get(kind, name)
     if kind != "algorithm":

@@ -2,9 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-import fuzzylab as fl
+lazy import pandas as pd
+
 from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
 from fuzzylab.cli.table_options import add_table_options, prediction_inputs
+lazy from fuzzylab.common.escaping import csv_text
+lazy from fuzzylab.model.storage import load_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,12 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    import pandas as pd
-
-    from fuzzylab.escaping import csv_text
 
     refuse_to_overwrite(arguments)
-    model = fl.load_model(arguments.model)
+    model = load_model(arguments.model)
     X = prediction_inputs(arguments, model.schema, model.variables)
     outputs = model.schema.outputs
     names = [f"prediction_{o.name}" for o in outputs] if len(outputs) > 1 else ["prediction"]

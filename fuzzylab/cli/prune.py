@@ -5,13 +5,24 @@ import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
+lazy from math import comb
 
-import fuzzylab as fl
+lazy from matplotlib.figure import Figure
+
 from fuzzylab.cli.output import check_writable, new_folder, refuse_to_overwrite
 from fuzzylab.cli.settings import add_search_options, class_weight_from, options_from
 from fuzzylab.cli.table_options import add_table_options, scoring_table
+from fuzzylab.common.files import write_atomically
 from fuzzylab.errors import DataError, Notice
-from fuzzylab.files import write_atomically
+lazy from fuzzylab.cli import pruning_summary, summary
+lazy from fuzzylab.data.dataset import Dataset
+lazy from fuzzylab.model.fuzzy_model import FuzzyModel
+lazy from fuzzylab.model.storage import load_model
+lazy from fuzzylab.plots.relevance import plot_planes, plot_quartiles, plot_spectrum
+lazy from fuzzylab.plugin.binding import resolve_component
+lazy from fuzzylab.posthoc.relevance import relevance
+lazy from fuzzylab.posthoc.selection import KEPT, resolve_selector, select_rules
+lazy from fuzzylab.search.front import Front
 
 _MODEL = "model.json"
 _MOST_RULES_EXPLAINED = 200
@@ -36,20 +47,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from fuzzylab.cli import pruning_summary, summary
-    from fuzzylab.pruning.selection import KEPT, resolve_selector
 
     out = arguments.out or new_folder("fuzzylab-pruned")
     target = out if out.suffix.lower() == ".json" and not out.is_dir() else out / _MODEL
     refuse_to_overwrite(arguments, target)
     check_writable(target.parent)
-    whole = fl.load_model(arguments.model)
+    whole = load_model(arguments.model)
     options = options_from(arguments, "measure", "refit")
     selector = resolve_selector(arguments.method, whole.task, options, len(whole.schema.outputs))
     data, test = _rows(whole, arguments), None
     if arguments.test:
         test = _rows(whole, Namespace(**vars(arguments) | {"data": arguments.test, "sample": None}))
-    front = fl.select_rules(whole, data, method=selector, random_state=arguments.seed)
+    front = select_rules(whole, data, method=selector, random_state=arguments.seed)
     chosen = front.best()
     chosen.save(target)
 
@@ -67,31 +76,25 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _rows(model: fl.FuzzyModel, arguments: Namespace) -> fl.Dataset:
+def _rows(model: FuzzyModel, arguments: Namespace) -> Dataset:
     class_weight = class_weight_from(arguments, model.task)
     table = scoring_table(arguments, model.schema)
     return model.encode(table.X, table.y, class_weight=class_weight)
 
 
-def _relevance(model: fl.FuzzyModel, data: fl.Dataset, measure: str, options: Any) -> Any:
+def _relevance(model: FuzzyModel, data: Dataset, measure: str, options: Any) -> Any:
     """None for a model too large to rank, which spea2 can prune all the same."""
-    from fuzzylab.evolution.binding import resolve_component
 
     known = resolve_component("relevance", measure, options).settings()
     settings = {name: value for name, value in options.items() if name in known}
     try:
-        return fl.relevance(model, data, measure=measure, **settings)
+        return relevance(model, data, measure=measure, **settings)
     except DataError as error:
         warnings.warn(f"No relevance is shown. {error}", Notice, 1)
         return None
 
 
-def _write_plots(target: Path, front: fl.Front, kept: list[int], values: Any) -> None:
-    from math import comb
-
-    from matplotlib.figure import Figure
-
-    from fuzzylab.plots.relevance import plot_planes, plot_quartiles, plot_spectrum
+def _write_plots(target: Path, front: Front, kept: list[int], values: Any) -> None:
 
     def panels(name: str, count: int) -> Any:
         figures[name] = Figure((4.5 * count, 3.8), layout="constrained")

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-import fuzzylab as fl
 from fuzzylab.data.targets import numeric_target, target_frame
+from fuzzylab.io.table import Table
+from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.scoring import confusion
-from fuzzylab.model.text import number_text
+from fuzzylab.model.words import number_text
+from fuzzylab.search.front import Front
 
 Rows = tuple[pd.DataFrame, Any]
 
@@ -22,12 +24,12 @@ def numbers(y: Any) -> np.ndarray:
     return np.array([numeric_target(values) for _, values in target_frame(y).items()])
 
 
-def of_table(table: fl.Table, task: str) -> str:
+def of_table(table: Table, task: str) -> str:
     columns = indent(table.describe(), "  ")
     return f"Read {len(table.X):,} rows:\n{columns}\nTask: {task} (--task overrides it)."
 
 
-def of_front(front: fl.Front, chosen: fl.FuzzyModel, training: Rows, test: Rows | None) -> str:
+def of_front(front: Front, chosen: FuzzyModel, training: Rows, test: Rows | None) -> str:
     frame = front.to_frame()
     frame = frame.rename(columns={"estimated_error": "estimated unseen error"})
     if test:
@@ -47,7 +49,7 @@ def of_frame(frame: pd.DataFrame) -> str:
     return "\n".join(line.rstrip() for line in text.splitlines())
 
 
-def of_model(model: fl.FuzzyModel, test: Rows | None) -> str:
+def of_model(model: FuzzyModel, test: Rows | None) -> str:
     shown = model.subset(range(min(model.n_rules, _MOST_RULES_PRINTED)))
     cut = f"; the first {shown.n_rules} are shown" if shown.n_rules < model.n_rules else ""
     text = f"Chosen model ({model.n_rules:,} rule{'s' * (model.n_rules != 1)}{cut}):\n{shown}"
@@ -71,17 +73,17 @@ def of_training(n_rows: int, n_held_out: int) -> str:
     )
 
 
-def _headline(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> float:
+def _headline(model: FuzzyModel, X: pd.DataFrame, y: Any) -> float:
     if model.schema.classes:
         return model.score(X, y)["accuracy"]
     return float(((model.outputs(X) - numbers(y)) ** 2).mean())
 
 
-def _measures(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
+def _measures(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:
     return ", ".join(f"{name} {number_text(value)}" for name, value in model.score(X, y).items())
 
 
-def _class_table(model: fl.FuzzyModel, X: pd.DataFrame, y: Any) -> str:
+def _class_table(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:
     counts = confusion(model, model.encode(X, y))
     rows, predicted, hits = counts.sum(axis=1), counts.sum(axis=0), counts.diagonal()
     with np.errstate(invalid="ignore"):

@@ -3,15 +3,18 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Collection
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from fuzzylab.errors import DataError, SettingError
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from fuzzylab.data.reading import Table
-    from fuzzylab.data.schema import Schema
+lazy from fuzzylab.data.reading import read_inputs, read_labelled
+lazy from fuzzylab.data.schema import Schema
+lazy from fuzzylab.io.judging import identifies_rows
+lazy from fuzzylab.io.options import Options
+lazy from fuzzylab.io.samples import load_sample
+lazy from fuzzylab.io.table import Table
+lazy from fuzzylab.io.training import read_table
 
 _COLUMN_CHOICES = ("target", "categorical", "drop")
 
@@ -55,7 +58,6 @@ def line_numbers(text: str) -> list[int]:
 
 def training_table(arguments: Namespace) -> Table:
     """The table to learn from. Notices are raised as warnings."""
-    from fuzzylab.data.reading import load_sample, read_table
 
     choices = {name: getattr(arguments, name) or [] for name in _COLUMN_CHOICES}
     targets = choices.pop("target")
@@ -76,7 +78,6 @@ def training_table(arguments: Namespace) -> Table:
 
 
 def _names_rows(values: pd.Series) -> bool:
-    from fuzzylab.data.columns import identifies_rows
 
     is_text = values.dtype == "category"
     return is_text and identifies_rows(len(values.cat.categories), values.count())
@@ -84,7 +85,6 @@ def _names_rows(values: pd.Series) -> bool:
 
 def scoring_table(arguments: Namespace, schema: Schema) -> Table:
     """Inputs and target, read as a model knows them. Notices are raised as warnings."""
-    from fuzzylab.data.reading import load_sample, read_labelled
 
     if _wants_sample(arguments):
         targets = [column.name for column in schema.outputs]
@@ -96,7 +96,6 @@ def prediction_inputs(
     arguments: Namespace, schema: Schema, needed: Collection[str] | None = None
 ) -> pd.DataFrame:
     """A row of inputs for each row of the file. Notices are raised as warnings."""
-    from fuzzylab.data.reading import read_inputs
 
     if _wants_sample(arguments):
         return scoring_table(arguments, schema).X
@@ -104,7 +103,6 @@ def prediction_inputs(
 
 
 def _options(arguments: Namespace) -> dict[str, Any]:
-    from fuzzylab.data.reading.options import Options
 
     given = {option.name: getattr(arguments, option.name) for option in fields(Options)}
     return {name: value for name, value in given.items() if value is not None}

@@ -1,1 +1,1 @@
-"""Tables: reading them from files, and encoding their columns as numbers."""
+"""From columns to numbers."""

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fuzzylab.common.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MAGNITUDE, MIN_ROWS
+from fuzzylab.common.tasks import CLASSIFICATION, TASKS
 from fuzzylab.data import columns, targets
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.matching import encode_column, matched_frame
-from fuzzylab.data.schema import CLASSIFICATION, TASKS, Column, Schema
+from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import DataError, Notice, check_choice
-from fuzzylab.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MAGNITUDE, MIN_ROWS
+from fuzzylab.io.judging import identifies_rows
+from fuzzylab.io.spelling import in_name_order
 
 _ROUNDING = 1e-13  # a column that varies by less than this share of its size is constant
 _SMALLEST_SPAN = 1e-100
@@ -50,7 +53,7 @@ def encode(
     table = np.empty((frame.shape[1] + len(truth), truth.shape[1]))
     inputs: list[Column] = []
     left_out = []
-    for name in columns.in_name_order(frame.columns) if by_name else frame.columns:
+    for name in in_name_order(frame.columns) if by_name else frame.columns:
         column = _input(frame[name], kept, table[len(inputs)])
         if isinstance(column, Column):
             inputs.append(column)
@@ -175,7 +178,7 @@ def _categorical(values: pd.Series, encoded: np.ndarray) -> Column | str:
     categories = sorted(set(found))
     if len(categories) < 2:
         return "constant"
-    if columns.identifies_rows(len(categories), int((codes >= 0).sum())):
+    if identifies_rows(len(categories), int((codes >= 0).sum())):
         return "identifies rows"
     if len(categories) > MAX_CATEGORIES:
         raise DataError(

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fuzzylab.data.columns import as_categories, as_frame, as_numbers, category_text, has_names
+from fuzzylab.data.columns import as_categories, as_frame, as_numbers, has_names
 from fuzzylab.data.dataset import Rows
 from fuzzylab.data.schema import Column, Schema, read_only
 from fuzzylab.errors import DataError, choices
+from fuzzylab.io.spelling import category_text
 
 UNSEEN = -1.0
 

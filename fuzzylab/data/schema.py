@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-REGRESSION = "regression"
-CLASSIFICATION = "classification"
-TASKS = (REGRESSION, CLASSIFICATION)
+from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
 
 
 def read_only(array: np.ndarray) -> np.ndarray:

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fuzzylab.data.columns import as_numbers, category_text, has_names, holds_numbers
-from fuzzylab.data.schema import CLASSIFICATION, REGRESSION, Column
+from fuzzylab.common.limits import MAX_CLASSES, MAX_MAGNITUDE
+from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
+from fuzzylab.data.columns import as_numbers, has_names, holds_numbers
+from fuzzylab.data.schema import Column
 from fuzzylab.errors import DataError, SettingError, check_number, choices
-from fuzzylab.limits import MAX_CLASSES, MAX_MAGNITUDE
+from fuzzylab.io.spelling import category_text
 
 
 def target_frame(y: Any, taken: Any = ()) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,7 @@ from fuzzylab.experiments import measures
 from fuzzylab.experiments.indicators import coverage, hypervolume, representatives
 from fuzzylab.experiments.statistics import Friedman, friedman, holm, wilcoxon
 from fuzzylab.experiments.tables import ResultTable
-
-if TYPE_CHECKING:
-    from fuzzylab.experiments.results import Results
+lazy from fuzzylab.experiments.outcomes import Outcomes
 
 WHOLE_MODEL = "whole model"
 _PROBLEM = ["data", "learner"]
@@ -82,10 +80,10 @@ class Analysis:
         runs: `Results.runs`, with those, and with hypervolume and coverage.
     """
 
-    def __init__(self, results: Results, **given: Any) -> None:
+    def __init__(self, results: Outcomes, **given: Any) -> None:
         for key in given:
             check_choice("analysis", key, vars(Settings()))
-        self.settings = Settings(**given)
+        self.settings = Settings(**results.about["analysis"] | given)
         self._about = about = results.about
         variants = {name: (v["learner"], v["selection"]) for name, v in about["algorithms"].items()}
         self.settings.check({data["task"] for data in about["data"].values()}, variants)

@@ -7,10 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from fuzzylab.data.schema import CLASSIFICATION
+from fuzzylab.common.tasks import CLASSIFICATION
 from fuzzylab.errors import DataError
 from fuzzylab.experiments.allowance import ERRORS, excesses, run_name
-from fuzzylab.experiments.results import KIND, RESULTS_FILE, RUN, Results
+from fuzzylab.experiments.outcomes import KIND, RESULTS_FILE, RUN
+from fuzzylab.experiments.results import Results
 from fuzzylab.experiments.runner import run_study
 from fuzzylab.experiments.store import read_document
 from fuzzylab.experiments.study import PathLike, Study, load_study

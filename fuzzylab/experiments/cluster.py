@@ -9,8 +9,8 @@ from typing import Any
 from joblib import parallel_config
 from joblib.parallel import get_active_backend
 
+from fuzzylab.common.escaping import one_line
 from fuzzylab.errors import SettingError
-from fuzzylab.escaping import one_line
 
 
 @contextmanager

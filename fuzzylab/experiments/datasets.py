@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets, model_selection
 
-from fuzzylab.data.reading import Table, load_sample, read_table
-from fuzzylab.data.reading.samples import SAMPLES
-from fuzzylab.data.schema import CLASSIFICATION, TASKS
+from fuzzylab.common.tasks import CLASSIFICATION, TASKS
 from fuzzylab.data.targets import task_of_file
 from fuzzylab.errors import DataError, SettingError, check_choice, check_number, choices
 from fuzzylab.experiments.fingerprints import data_digest
 from fuzzylab.experiments.sections import section
+from fuzzylab.io.samples import SAMPLES, load_sample
+from fuzzylab.io.table import Table
+from fuzzylab.io.training import read_table
 
 SPLIT_KEYS: dict[str, type] = dict.fromkeys(
     ("folds", "test_share", "repeats", "first_folds", "split_seed"), object

@@ -12,9 +12,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from fuzzylab.escaping import one_line
-from fuzzylab.evolution.candidate import Candidate
-from fuzzylab.evolution.provenance import versions
+from fuzzylab.common.escaping import one_line
 from fuzzylab.experiments.datasets import Split
 from fuzzylab.experiments.measures import SIZES, accuracy_measures, constant_prediction
 from fuzzylab.experiments.methods import Fitted
@@ -23,6 +21,8 @@ from fuzzylab.experiments.stopwatch import stopwatch
 from fuzzylab.experiments.store import to_json
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.storage import from_dict, to_dict
+from fuzzylab.search.candidate import Candidate
+from fuzzylab.search.provenance import versions
 
 _THIS_PROCESS = uuid4()
 

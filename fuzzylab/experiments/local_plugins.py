@@ -13,10 +13,10 @@ from typing import Any
 
 import cloudpickle
 
-from fuzzylab import registry
+from fuzzylab.common.escaping import one_line
 from fuzzylab.errors import PluginError
-from fuzzylab.escaping import one_line
 from fuzzylab.experiments.sources import LOCAL, file_digest
+from fuzzylab.plugin import registry
 
 _loaded: set[str] = set()
 

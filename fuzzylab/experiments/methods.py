@@ -11,10 +11,10 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-import fuzzylab as fl
-from fuzzylab.data.schema import CLASSIFICATION
+from fuzzylab.common.tasks import CLASSIFICATION
 from fuzzylab.estimators import FuzzyClassifier, FuzzyRegressor
-from fuzzylab.evolution.plan import Plan
+from fuzzylab.posthoc.selection import select_rules
+from fuzzylab.search.plan import Plan
 
 
 class Fitted(NamedTuple):
@@ -49,7 +49,7 @@ class Selection:
     selector: Any
 
     def fit(self, X: pd.DataFrame, y: pd.Series, seed: int, start: Any) -> Fitted:
-        front = fl.select_rules(start, X, y, method=self.selector, random_state=seed)
+        front = select_rules(start, X, y, method=self.selector, random_state=seed)
         return _of_front(front, front.best())
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-import fuzzylab as fl
 from fuzzylab.errors import SettingError
-from fuzzylab.evolution.plan import Plan
 from fuzzylab.experiments.datasets import DataSet
+from fuzzylab.search.candidate import Candidate
+from fuzzylab.search.plan import Plan
+from fuzzylab.search.toolbox import build_toolbox
 
 _ROWS = 60
 
@@ -21,11 +22,11 @@ def rehearse(plan: Plan, indices: dict[str, Any], data: DataSet) -> None:
     rows = np.unique(np.linspace(0, len(y) - 1, _ROWS).astype(int))
     try:
         with warnings.catch_warnings(action="ignore"):
-            toolbox = fl.build_toolbox(plan, X.iloc[rows], y.iloc[rows], plan.task)
+            toolbox = build_toolbox(plan, X.iloc[rows], y.iloc[rows], plan.task)
             (individual,) = toolbox.population(1)
             with toolbox.run.evaluator.remembering():
                 toolbox.evaluate(individual)
-                candidate = fl.Candidate(toolbox.decode(individual), toolbox.run.data)
+                candidate = Candidate(toolbox.decode(individual), toolbox.run.data)
             for index in indices.values():
                 if index.is_built_in:
                     index.bind({"data": candidate.data})(candidate)

@@ -10,13 +10,13 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from fuzzylab.escaping import csv_text
+from fuzzylab.common.escaping import csv_text
+from fuzzylab.common.files import write_atomically
 from fuzzylab.experiments import plots
 from fuzzylab.experiments.analysis import Analysis, Comparison, higher_is_better
-from fuzzylab.experiments.results import Results
+from fuzzylab.experiments.outcomes import Outcomes
 from fuzzylab.experiments.tables import ResultTable, format_value
-from fuzzylab.files import write_atomically
-from fuzzylab.pages import figure_bytes, render_page
+from fuzzylab.report.pages import figure_bytes, render_page
 
 _LIST_OF_FILES = ".report-files.json"
 _TESTED = {
@@ -53,11 +53,11 @@ class _Files(dict[str, str | bytes]):
         return svg
 
 
-def write_report(results: Results, out: Path, settings: dict[str, Any]) -> Path:
+def write_report(results: Outcomes, out: Path, settings: dict[str, Any]) -> Path:
     """Write every file, and remove those of an earlier report that this one no longer has."""
     files = _Files()
     findings = (
-        _findings(results, results.analysis(**settings), files) if len(results.runs) else None
+        _findings(results, Analysis(results, **settings), files) if len(results.runs) else None
     )
     about = results.about
     files["report.html"] = render_page(
@@ -80,7 +80,7 @@ def write_report(results: Results, out: Path, settings: dict[str, Any]) -> Path:
     return out / "report.html"
 
 
-def _findings(results: Results, analysis: Analysis, files: _Files) -> dict[str, Any]:
+def _findings(results: Outcomes, analysis: Analysis, files: _Files) -> dict[str, Any]:
     files["tables/runs.csv"] = csv_text(analysis.runs)
     files["tables/members.csv"] = csv_text(analysis.members)
     logged = {f"log_{name}": f"Logbook mean of {name}" for name in analysis.settings.logbook}

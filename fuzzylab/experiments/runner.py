@@ -8,7 +8,6 @@ from typing import Any
 from tqdm import tqdm
 
 from fuzzylab.errors import SettingError, check_number
-from fuzzylab.evolution.provenance import versions
 from fuzzylab.experiments.cluster import cluster
 from fuzzylab.experiments.datasets import DataSet
 from fuzzylab.experiments.execution import Job, failure
@@ -18,6 +17,7 @@ from fuzzylab.experiments.store import Store
 from fuzzylab.experiments.study import PathLike, Study, load_study
 from fuzzylab.experiments.variants import Variant
 from fuzzylab.experiments.workers import spread
+from fuzzylab.search.provenance import versions
 
 
 @dataclass(frozen=True)

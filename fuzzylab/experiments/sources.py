@@ -13,7 +13,7 @@ LOCAL = "fuzzylab_local_"  # starts the module name of a study's plugin file
 _KNOWN_BY_VERSION = {"deap", "llvmlite", "moocore", "numba", "numpy", "pandas", "scipy", "sklearn"}
 _NEVER_HASHED = _KNOWN_BY_VERSION | sys.stdlib_module_names | {"__main__"}
 _CODE_SUFFIXES = (".py", ".so", ".pyd")
-_CORE_WITHOUT_EFFECT = ("cli", "experiments", "plots", "testing")
+_CORE_WITHOUT_EFFECT = ("cli", "experiments", "plots", "report", "testing")
 _CORE_THAT_MEASURES = ("execution.py", "measures.py", "methods.py")
 _first_seen: dict[str, str] = {}
 

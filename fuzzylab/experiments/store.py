@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from fuzzylab.common.files import write_atomically
 from fuzzylab.errors import DataError
-from fuzzylab.evolution.provenance import plain
-from fuzzylab.files import write_atomically
+from fuzzylab.search.provenance import plain
 
 FORMAT = 1
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from fuzzylab.errors import DataError, SettingError, check_choice, check_number
-from fuzzylab.evolution.binding import resolve_component
 from fuzzylab.experiments.analysis import Settings
 from fuzzylab.experiments.datasets import SPLIT_KEYS, DataSet, load_data_set
 from fuzzylab.experiments.local_plugins import local_plugins
 from fuzzylab.experiments.sections import check_distinct, located, section
 from fuzzylab.experiments.variants import BUDGET_KEYS, Variant, VariantReader
+from fuzzylab.plugin.binding import resolve_component
 
 PathLike = str | os.PathLike[str]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fuzzylab.escaping import csv_text, for_latex, for_markdown
+from fuzzylab.common.escaping import csv_text, for_latex, for_markdown
 
 _GAP = "n/a"
 

@@ -7,17 +7,18 @@ import cloudpickle
 from sklearn.base import clone
 from sklearn.utils import get_tags
 
-from fuzzylab.data.schema import CLASSIFICATION
+from fuzzylab.common.escaping import one_line
+from fuzzylab.common.tasks import CLASSIFICATION
 from fuzzylab.errors import SettingError, check_choice
-from fuzzylab.escaping import one_line
-from fuzzylab.evolution.plan import resolve
-from fuzzylab.evolution.provenance import plain
 from fuzzylab.experiments.datasets import DataSet
 from fuzzylab.experiments.fingerprints import Fingerprint, fingerprint
 from fuzzylab.experiments.local_plugins import imported
 from fuzzylab.experiments.methods import Baseline, Learner, Selection
 from fuzzylab.experiments.rehearsal import rehearse
 from fuzzylab.experiments.sections import check_distinct, located, section
+from fuzzylab.search.plan import resolve
+from fuzzylab.search.provenance import plain
+lazy from fuzzylab.posthoc.selection import resolve_selector
 
 BUDGET_KEYS: dict[str, type] = {"evaluations": object, "max_rules": object}
 _COMMON_KEYS: dict[str, type] = {"name": str, "options": dict}
@@ -97,7 +98,6 @@ class VariantReader:
         return self._variant(entry, algorithm, methods)
 
     def _selection(self, given: Any) -> Variant:
-        from fuzzylab.pruning.selection import resolve_selector
 
         entry = section({"method": given} if isinstance(given, str) else given, _SELECTION_KEYS)
         method, options = _named_part(entry, "method"), entry.get("options", {})

@@ -1,1 +1,1 @@
-"""The one model type: partitions, rules, inference, text and files."""
+"""The model: its parts, its inference and its file."""

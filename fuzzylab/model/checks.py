@@ -6,9 +6,9 @@ from math import isclose
 from numbers import Integral, Real
 from typing import Any
 
+from fuzzylab.common.limits import MAX_MAGNITUDE, MAX_RULES
 from fuzzylab.data.schema import Schema
 from fuzzylab.errors import ModelError, choices
-from fuzzylab.limits import MAX_MAGNITUDE, MAX_RULES
 from fuzzylab.model.partition import Partition
 from fuzzylab.model.rules import Condition, Labels, OneOf, Rule, Trapezoid
 

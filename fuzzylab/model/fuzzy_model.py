@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from fuzzylab.common import bound
 from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.encoding import encode_like
 from fuzzylab.data.matching import match_rows
@@ -168,27 +169,19 @@ class FuzzyModel:
 
     def explain(self, X: Any) -> Any:
         """For each row, the rules that fired and their shares of the prediction."""
-        from fuzzylab.model.explanation import explain
-
-        return explain(self, X)
+        return bound.explain(self, X)
 
     def importance(self, X: Any) -> Any:
         """How much each input matters to the predictions for these rows."""
-        from fuzzylab.model.importance import importance
-
-        return importance(self, X)
+        return bound.importance(self, X)
 
     def score(self, X: Any, y: Any) -> dict[str, float]:
         """The usual measures of error on these rows, by name."""
-        from fuzzylab.model.scoring import score
-
-        return score(self, X, y)
+        return bound.score(self, X, y)
 
     def edit(self, text: str) -> FuzzyModel:
         """The model that `text`, a changed copy of `str(model)`, describes."""
-        from fuzzylab.model.editing import edit
-
-        return edit(self, text)
+        return bound.edit(self, text)
 
     def encode(
         self, X: Any, y: Any = None, sample_weight: Any = None, class_weight: Any = None
@@ -212,23 +205,17 @@ class FuzzyModel:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, which `load_model` restores bit for bit."""
-        from fuzzylab.model.storage import save_model
-
-        save_model(self, path)
+        bound.save(self, path)
 
     def __str__(self) -> str:
-        from fuzzylab.model.text import model_text
-
-        return model_text(self)
+        return bound.text(self)
 
     def __repr__(self) -> str:
         sizes = f"{self.n_rules} rules, {self.n_conditions} conditions, {self.n_variables} inputs"
         return f"<FuzzyModel for {self.task}: {sizes}>"
 
     def _repr_html_(self) -> str:
-        from fuzzylab.displays import model_html
-
-        return model_html(self)
+        return bound.html(self)
 
     def rows(self, X: Any) -> Rows:
         """X as `packed` takes it."""

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from fuzzylab.common.limits import MAX_LABELS
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.schema import Schema
 from fuzzylab.errors import ModelError, SettingError, check_number, choices
-from fuzzylab.limits import MAX_LABELS
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.grid_kernels import count_labels, in_units, label_centroids, pack_grid
 from fuzzylab.model.kernels import SHAPE_FIELDS

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from fuzzylab.common.limits import MAX_LABELS
 from fuzzylab.data.schema import read_only
 from fuzzylab.errors import ModelError
-from fuzzylab.limits import MAX_LABELS
 
 _WORDS = (
     ("any",),

@@ -7,10 +7,10 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
+from fuzzylab.common.files import write_atomically
+from fuzzylab.common.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MODEL_BYTES
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import ModelError
-from fuzzylab.files import write_atomically
-from fuzzylab.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MODEL_BYTES
 from fuzzylab.model.checks import number
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.partition import Partition

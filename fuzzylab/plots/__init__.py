@@ -1,25 +1,21 @@
 """Plots of models and fronts. Each draws into `ax` (by default a new figure's) and returns it."""
 
-from importlib import import_module
-from typing import Any
+lazy from fuzzylab.plots.fronts import plot_convergence, plot_front
+lazy from fuzzylab.plots.partitions import plot_partition
+lazy from fuzzylab.plots.predictions import plot_predictions
+lazy from fuzzylab.plots.relevance import plot_planes, plot_quartiles, plot_spectrum
+lazy from fuzzylab.plots.responses import plot_importance, plot_response
+lazy from fuzzylab.plots.rules import plot_rules
 
-_HOMES = {
-    "fronts": ("plot_convergence", "plot_front"),
-    "partitions": ("plot_partition",),
-    "predictions": ("plot_predictions",),
-    "relevance": ("plot_planes", "plot_quartiles", "plot_spectrum"),
-    "responses": ("plot_importance", "plot_response"),
-    "rules": ("plot_rules",),
-}
-_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
-__all__ = sorted(_HOME_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "plot_convergence",
+    "plot_front",
+    "plot_importance",
+    "plot_partition",
+    "plot_planes",
+    "plot_predictions",
+    "plot_quartiles",
+    "plot_response",
+    "plot_rules",
+    "plot_spectrum",
+]

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis, XAxis
+lazy from matplotlib import pyplot
 
+from fuzzylab.common.escaping import for_plot, one_line
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.schema import Schema
 from fuzzylab.errors import check_choice
-from fuzzylab.escaping import for_plot, one_line
 
 _MOST_TICKS = 40
 _LETTERS_ACROSS = 40  # of tick labels side by side, under a small plot
@@ -17,7 +18,6 @@ _LETTERS_ACROSS = 40  # of tick labels side by side, under a small plot
 
 def new_axes(**layout: Any) -> Any:
     """The axes of a new pyplot figure."""
-    from matplotlib import pyplot
 
     return pyplot.subplots(layout="constrained", **layout)[1]
 

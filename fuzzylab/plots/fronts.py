@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.errors import SettingError, check_choice
-from fuzzylab.evolution.front import Front
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plots.axes import new_axes, shortened
+from fuzzylab.search.front import Front
 
 _WIDE_RANGE = 30  # the ratio of largest to smallest from which an axis is logarithmic
 _SIZES = ("rules", "conditions", "variables", "labels")

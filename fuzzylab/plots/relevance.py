@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
+from fuzzylab.common.escaping import for_plot
 from fuzzylab.errors import SettingError, check_choice
-from fuzzylab.escaping import for_plot
 from fuzzylab.plots.axes import new_axes
 from fuzzylab.pruning.ranking import count_above_gap, kept_by_quartile
 

@@ -12,8 +12,8 @@ from matplotlib.axis import Axis
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.schema import Column
 from fuzzylab.errors import SettingError, check_choice, check_number
+from fuzzylab.explain.importance import importance
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.importance import importance
 from fuzzylab.plots.axes import at_most, name_ticks, new_axes, output_position, shortened
 from fuzzylab.plots.fonts import legible
 

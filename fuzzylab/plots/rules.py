@@ -7,11 +7,12 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from fuzzylab.displays import number_columns
 from fuzzylab.errors import check_number
-from fuzzylab.model import text
+from fuzzylab.language import text
+from fuzzylab.language.tables import number_columns
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
+from fuzzylab.model.words import number_text
 from fuzzylab.plots.axes import new_axes, shortened
 from fuzzylab.plots.fonts import legible
 
@@ -105,7 +106,7 @@ def _condition_cell(model: FuzzyModel, condition: Condition) -> tuple[str, Any]:
         words = words.replace("at least ", "≥ ", 1).replace("at most ", "≤ ", 1)
         return words, _colour((condition.first + condition.last) / 2 / last if last else 0.5)
     column = model.schema[condition.column]
-    b, c = (text.number_text(edge, column.span) for edge in (condition.b, condition.c))
+    b, c = (number_text(edge, column.span) for edge in (condition.b, condition.c))
     middle = (condition.b + condition.c) / 2 - column.low
     return f"≈ {b}" if b == c else f"{b} to {c}", _colour(middle / (column.span or np.inf))
 

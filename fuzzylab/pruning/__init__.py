@@ -1,0 +1,1 @@
+"""Firing matrices, and ranking rules by their relevance."""

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from fuzzylab.components import name_of
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.errors import DataError, ModelError, PluginError
-from fuzzylab.evolution.binding import bind_component, signature_of
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.plugin.binding import signature_of
+from fuzzylab.plugin.components import name_of
 from fuzzylab.pruning import firing
 
 _ROUNDING = 1e-12
@@ -20,27 +20,6 @@ _STEPS = 200, 600
 _FEWEST_ROWS = 2_000
 _MOST_CONDITIONS_TESTED = 4e9
 _MOST_FIRINGS = 3e6
-
-
-def relevance(
-    model: FuzzyModel,
-    X: Any,
-    y: Any = None,
-    measure: Any = "pqr",
-    *,
-    sample_weight: Any = None,
-    **settings: Any,
-) -> np.ndarray:
-    """How much each rule matters on these rows, in the model's rule order.
-
-    Args:
-        y: needed by the measures that read the target, such as `ols`.
-        measure: a registered name, or a function `f(P, y)`.
-        settings: those of the measure.
-    """
-    data = encoded_for(model, X, y, sample_weight)
-    bound = bind_component("relevance", measure, settings, data=data)
-    return measured(bound, model, data, has_target=y is not None or isinstance(X, Dataset))
 
 
 def encoded_for(

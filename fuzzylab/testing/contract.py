@@ -10,10 +10,10 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from fuzzylab import registry
-from fuzzylab.components import name_of
-from fuzzylab.evolution.individual import Individual
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.plugin import registry
+from fuzzylab.plugin.components import name_of
+from fuzzylab.search.individual import Individual
 
 SAME_SEED = (
     "gave two results for one seed. Draw numbers from the `rng` parameter alone, and keep no "

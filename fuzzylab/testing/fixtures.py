@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 from deap import base
 
-from fuzzylab import registry
+from fuzzylab.common.tasks import CLASSIFICATION
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.encoding import encode
-from fuzzylab.data.schema import CLASSIFICATION
 from fuzzylab.errors import SettingError
-from fuzzylab.evolution.binding import REQUIRED
-from fuzzylab.evolution.individual import Individual
-from fuzzylab.evolution.plan import Plan, resolve, tasks_of
-from fuzzylab.evolution.toolbox import build_toolbox, score_all
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.grid import ANY, Grid, GridRules
+from fuzzylab.plugin import registry
+from fuzzylab.plugin.binding import REQUIRED
+from fuzzylab.search.individual import Individual
+from fuzzylab.search.plan import Plan, resolve, tasks_of
+from fuzzylab.search.toolbox import build_toolbox, score_all
 from fuzzylab.testing.contract import Contract
 
 POPULATION = 10

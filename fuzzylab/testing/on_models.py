@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from fuzzylab.data.schema import REGRESSION, TASKS
+from fuzzylab.common.tasks import REGRESSION, TASKS
 from fuzzylab.errors import ModelError
-from fuzzylab.evolution.binding import bind_component, signature_of
-from fuzzylab.exporting import export
-from fuzzylab.pruning.selection import select_rules
+from fuzzylab.plugin.binding import bind_component, signature_of
+from fuzzylab.posthoc.export import export
+from fuzzylab.posthoc.selection import select_rules
 from fuzzylab.testing.contract import Contract, snapshot
 from fuzzylab.testing.fixtures import sample_data, sample_model
 

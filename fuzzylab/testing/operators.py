@@ -5,8 +5,8 @@ from typing import Any
 from deap import base
 
 from fuzzylab.errors import check_choice
-from fuzzylab.evolution.binding import takes_arguments
-from fuzzylab.evolution.individual import Fitness, Individual
+from fuzzylab.plugin.binding import takes_arguments
+from fuzzylab.search.individual import Fitness, Individual
 from fuzzylab.testing.contract import Contract, snapshot
 from fuzzylab.testing.fixtures import hosts, role_in_use, scored_population
 

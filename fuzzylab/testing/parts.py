@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from fuzzylab.evolution.candidate import Candidate
-from fuzzylab.evolution.evaluator import Evaluator
-from fuzzylab.evolution.individual import Individual
-from fuzzylab.evolution.loop import evolve
-from fuzzylab.evolution.plan import tasks_of
-from fuzzylab.interfaces import TooManyRules
+from fuzzylab.errors import TooManyRules
 from fuzzylab.model.storage import from_dict, to_dict
+from fuzzylab.search.candidate import Candidate
+from fuzzylab.search.evaluator import Evaluator
+from fuzzylab.search.individual import Individual
+from fuzzylab.search.loop import evolve
+from fuzzylab.search.plan import tasks_of
 from fuzzylab.testing.contract import Contract, snapshot
 from fuzzylab.testing.fixtures import (
     LARGE,

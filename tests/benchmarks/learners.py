@@ -10,7 +10,7 @@ import tracemalloc
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab import indices
+from fuzzylab.posthoc import indices
 from tests.benchmarks.common import best_time, folds, load, show
 
 LEARNERS = ("nefprox", "l_irl", "s_irl", "fasart")

@@ -1,7 +1,7 @@
 """Seconds for the report, explanations, editing and exports, on small and on large inputs."""
 
 import fuzzylab as fl
-from fuzzylab.reporting import model_report
+from fuzzylab.report.model_page import model_report
 from tests.benchmarks.common import best_time, show
 from tests.tables import numeric_table
 

@@ -11,7 +11,7 @@ from sklearn.datasets import make_friedman1
 from threadpoolctl import threadpool_limits
 
 import fuzzylab as fl
-from fuzzylab.evolution.individual import Fitness
+from fuzzylab.search.individual import Fitness
 from tests.benchmarks.common import best_time, folds, geometric_mean, show
 
 

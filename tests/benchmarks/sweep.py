@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 
 import fuzzylab as fl
-from fuzzylab.evolution.plan import tasks_of
+from fuzzylab.search.plan import tasks_of
 
 SHORT_SEARCH = 200  # evaluations through the toolbox and the command line; estimators use defaults,
 MEDIUM_SEARCH = 2_000  # but for those whose every evaluation reads a table past 20,000 rows

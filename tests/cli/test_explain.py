@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from fuzzylab.cli import main
-from fuzzylab.model import explanation
+from fuzzylab.report import explanation
 from tests.handmade import ODD, random_model, random_rows
 
 

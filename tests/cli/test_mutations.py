@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from fuzzylab.cli import main
-from tests.data.reading.test_properties import mutated
 from tests.handmade import random_model, random_rows
+from tests.io.test_properties import mutated
 from tests.tables import as_task, mixed_table
 
 NUMBER = re.compile(rb"-?\d+(\.\d+)?")

@@ -7,7 +7,8 @@ import pytest
 
 import fuzzylab as fl
 from fuzzylab.errors import ModelError
-from fuzzylab.model.text import number_text, rule_text
+from fuzzylab.language.text import rule_text
+from fuzzylab.model.words import number_text
 from tests.handmade import KINDS, ODD, random_model
 from tests.tables import mixed_table, numeric_table
 

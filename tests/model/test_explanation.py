@@ -6,7 +6,9 @@ import pytest
 from sklearn import metrics
 
 import fuzzylab as fl
-from fuzzylab.model import explanation, text, votes
+from fuzzylab.explain import votes
+from fuzzylab.language import text
+from fuzzylab.report import explanation
 from tests import plain
 from tests.handmade import KINDS, random_model, random_rows, random_targets
 

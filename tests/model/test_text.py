@@ -3,7 +3,7 @@ import pytest
 
 import fuzzylab as fl
 from fuzzylab.data.schema import Column, Schema
-from fuzzylab.model import text
+from fuzzylab.language import text
 from tests.handmade import ODD, random_model
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import fuzzylab as fl
-from fuzzylab.pruning.selection import resolve_selector
+from fuzzylab.posthoc.selection import resolve_selector
 from tests.pruning.models import KINDS, random_case, squared_error
 
 METHODS = ["spea2", "gap", "threshold", "forward", "backward", "subgroups"]

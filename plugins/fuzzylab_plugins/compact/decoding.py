@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +11,11 @@ from fuzzylab.model.packed import PackedRules, pack
 from fuzzylab_plugins.compact.genome import Genome
 from fuzzylab_plugins.compact.rounding import plain_numbers
 
-if TYPE_CHECKING:
-    from fuzzylab_plugins.compact.encoding import ShortRuleBase
-
 
 class DecodedRules:
     """A genome as a `RuleBase`. The work is put off, as the default objectives need none of it."""
 
-    def __init__(self, genome: Genome, encoding: ShortRuleBase) -> None:
+    def __init__(self, genome: Genome, encoding: Any) -> None:
         self.genome, self.encoding, self.n_rules = genome, encoding, genome.n_rules
 
     @property

@@ -1,7 +1,7 @@
 """First guesses: rule bases that are grown greedily, a rule at a time."""
 
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
@@ -9,15 +9,12 @@ from fuzzylab_plugins.compact import moves
 from fuzzylab_plugins.compact.genome import Draft, Genome, without_rules
 from fuzzylab_plugins.compact.links import strongest_pair
 
-if TYPE_CHECKING:
-    from fuzzylab_plugins.compact.encoding import ShortRuleBase
-
 _STEPS = 6
 _MOST_SETBACKS = 4
 _QUICK_MOVES = 20
 
 
-def stages(encoding: ShortRuleBase) -> list[Genome]:
+def stages(encoding: Any) -> list[Genome]:
     """Grown from nothing; and from a grid on two inputs, if that fits better than as many rules."""
     grown = _grown(without_rules(len(encoding.poles)), encoding)[1:]
     grid, score = _grid(encoding), encoding.search.score
@@ -26,7 +23,7 @@ def stages(encoding: ShortRuleBase) -> list[Genome]:
     return grown
 
 
-def quick_fit(encoding: ShortRuleBase) -> Genome:
+def quick_fit(encoding: Any) -> Genome:
     """The best stage, after a short climb."""
     scorer = encoding.search
     best = min(stages(encoding), key=scorer.score)
@@ -37,7 +34,7 @@ def quick_fit(encoding: ShortRuleBase) -> Genome:
     return best
 
 
-def _grown(start: Genome, encoding: ShortRuleBase) -> list[Genome]:
+def _grown(start: Genome, encoding: Any) -> list[Genome]:
     genomes, scores = [start], [np.inf]
     while genomes[-1].n_rules < encoding.max_rules and len(genomes) <= 2 * encoding.max_rules:
         genomes.append(moves.grow(genomes[-1], encoding, encoding.rng))
@@ -47,7 +44,7 @@ def _grown(start: Genome, encoding: ShortRuleBase) -> list[Genome]:
     return genomes
 
 
-def _grid(encoding: ShortRuleBase) -> Genome | None:
+def _grid(encoding: Any) -> Genome | None:
     """Four tuned rules: each side of one input with each side of another."""
     fitting = encoding.search.fitting
     pair = encoding.max_rules >= 4 and encoding.max_conditions >= 2 and strongest_pair(fitting)

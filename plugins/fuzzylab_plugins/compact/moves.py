@@ -5,7 +5,7 @@ residual. The few best are then judged by what they would gain if all else were 
 which the Gauss-Newton model tells without any tuning.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from fuzzylab_plugins.compact.fitting import normal_equations
 from fuzzylab_plugins.compact.genome import Genome
 from fuzzylab_plugins.compact.screening import DRAW_FIELDS, NEW_CUT, NOTHING, screen
 from fuzzylab_plugins.compact.solving import promise
-
-if TYPE_CHECKING:
-    from fuzzylab_plugins.compact.encoding import ShortRuleBase
 
 _STEM_ALONE = -3
 _STEMS, _SHORTLIST = 3, 4
@@ -44,7 +41,7 @@ class _Finding(NamedTuple):
 class _Move:
     """A genome, linearised on the search's rows, and a draft of its child."""
 
-    def __init__(self, genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> None:
+    def __init__(self, genome: Genome, encoding: Any, rng: np.random.Generator) -> None:
         self.genome, self.encoding, self.rng = genome, encoding, rng
         self.fitting, self.draft = encoding.search.fitting, genome.draft()
         self.work = work = self.fitting.fire(genome)
@@ -147,7 +144,7 @@ class _Move:
         return _Finding(stems[c // each], literals, amounts[c])
 
 
-def add_rule(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> Genome:
+def add_rule(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome:
     """A new rule of little weight: one literal, or one more than a part of another rule."""
     move = _Move(genome, encoding, rng)
     stems = [move.stem_for_a_new_rule(_related_literals(move), -1) for _ in range(_STEMS)]
@@ -171,7 +168,7 @@ def _related_literals(move: _Move) -> list[int]:
     return literals
 
 
-def split_rule(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> Genome:
+def split_rule(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome:
     """A rule becomes two, one for each side of a cut. Until it is tuned, nothing changes."""
     move = _Move(genome, encoding, rng)
     draft = move.draft
@@ -189,7 +186,7 @@ def split_rule(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator
     return encoding.tidy(draft)
 
 
-def edit_rule(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> Genome:
+def edit_rule(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome:
     """One rule gains a literal, loses one or swaps one."""
     move = _Move(genome, encoding, rng)
     r = move.below(genome.n_rules)
@@ -204,9 +201,7 @@ def edit_rule(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator)
     return encoding.tidy(move.draft)
 
 
-def drop_rule(
-    genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator, among: int = 2
-) -> Genome:
+def drop_rule(genome: Genome, encoding: Any, rng: np.random.Generator, among: int = 2) -> Genome:
     """Of a few rules drawn at random, the one that is missed least goes."""
     fitting, draft = encoding.search.fitting, genome.draft()
     work = fitting.fire(genome)
@@ -220,20 +215,20 @@ def drop_rule(
     return encoding.tidy(draft)
 
 
-def replace_rule(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> Genome:
+def replace_rule(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome:
     """Drop a rule, let the others settle, and grow again."""
     smaller = drop_rule(genome, encoding, rng)
     encoding.search.polish(smaller, _SETTLING_STEPS)
     return grow(smaller, encoding, rng)
 
 
-def grow(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> Genome:
+def grow(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome:
     """Add or split a rule."""
     splits = rng.random() < _SPLIT_SHARE or not genome.n_rules
     return within_limit((split_rule if splits else add_rule)(genome, encoding, rng), encoding, rng)
 
 
-def any_move(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> Genome:
+def any_move(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome:
     chance = rng.random()
     if not genome.n_rules or chance < _GROW:
         return grow(genome, encoding, rng)
@@ -242,7 +237,7 @@ def any_move(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) 
     return (drop_rule if chance > 1 - _DROP else replace_rule)(genome, encoding, rng)
 
 
-def within_limit(genome: Genome, encoding: ShortRuleBase, rng: np.random.Generator) -> Genome:
+def within_limit(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome:
     """Rules past the limit are given time to settle before the least useful go."""
     while genome.n_rules > encoding.max_rules:
         encoding.search.polish(genome, _SETTLING_STEPS + 1)

@@ -38,7 +38,7 @@ class BorderFinder:
         self.inputs = np.arange(data.n_inputs)
         if data.n_inputs > _MOST_INPUTS:
             whole = np.zeros(data.n_rows, np.int64)
-            alone = np.array([self.merits(whole, 1, v).max() for v in self.inputs])
+            alone = np.array([self.merits(whole, 1, v).max() for v in self.inputs.tolist()])
             self.inputs = np.argsort(-alone, kind="stable")[:_MOST_INPUTS]
 
     def grids(self) -> Iterator[dict[int, list[int]]]:
@@ -46,7 +46,7 @@ class BorderFinder:
         while True:
             borders: dict[int, list[int]] = {}
             cells = np.zeros(self.n_rows, np.int64)
-            while (n_cells := cells.max() + 1) <= _MOST_CELLS:
+            while (n_cells := int(cells.max()) + 1) <= _MOST_CELLS:
                 competing = self.rng.random(len(self.inputs)) < _CHANCE_TO_COMPETE
                 competing[self.rng.integers(len(competing))] = True
                 inputs = self.inputs[competing]

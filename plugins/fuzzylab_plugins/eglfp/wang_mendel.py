@@ -3,10 +3,10 @@
 import numpy as np
 
 import fuzzylab as fl
+from fuzzylab.common.limits import MAX_RULES
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import SettingError
 from fuzzylab.interfaces import TooManyRules
-from fuzzylab.limits import MAX_RULES
 
 _BLOCK = 512
 _TIE = 1e-12  # closer than this is a tie, so that the data's units cannot decide it

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 import fuzzylab as fl
-from fuzzylab.displays import label_table, rule_table
-from fuzzylab.escaping import for_latex
-from fuzzylab.model.text import LABELS_HEADING, manner_text, size_text
+from fuzzylab.common.escaping import for_latex
+from fuzzylab.language.tables import label_table, rule_table
+from fuzzylab.language.text import LABELS_HEADING, manner_text, size_text
 
 _WIDTH_OF_NUMBERS = 0.135
 _SHORT_OUTCOME = 24  # letters

@@ -6,12 +6,13 @@ from math import inf, isfinite, ulp
 from typing import NamedTuple
 
 import fuzzylab as fl
+from fuzzylab.common.limits import MAX_MAGNITUDE
 from fuzzylab.data.matching import UNSEEN
 from fuzzylab.data.schema import Column
-from fuzzylab.limits import MAX_MAGNITUDE
+from fuzzylab.language.text import set_text, size_text
 from fuzzylab.model.kernels import NOISE
 from fuzzylab.model.rules import Condition
-from fuzzylab.model.text import quoted, set_text, size_text
+from fuzzylab.model.words import quoted
 from fuzzylab_plugins.export.naming import identifiers
 
 Corners = tuple[float, float, float, float]

@@ -1,7 +1,7 @@
 """The size of a model."""
 
 import fuzzylab as fl
-from fuzzylab.indices import index
+from fuzzylab.posthoc.indices import index
 from fuzzylab_plugins.interpretability.anatomy import dissect, is_subset
 
 

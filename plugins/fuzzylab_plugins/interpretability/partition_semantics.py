@@ -10,7 +10,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.indices import index
+from fuzzylab.posthoc.indices import index
 from fuzzylab_plugins.interpretability.anatomy import dissect
 from fuzzylab_plugins.interpretability.sets import OPEN
 

@@ -6,7 +6,7 @@ import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.data.dataset import Rows
 from fuzzylab.data.schema import read_only
-from fuzzylab.indices import index
+from fuzzylab.posthoc.indices import index
 from fuzzylab.pruning.firing import only
 from fuzzylab_plugins.interpretability.anatomy import dissect
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 import fuzzylab as fl
+from fuzzylab.common.limits import MAX_RULES
 from fuzzylab.errors import SettingError, check_number
-from fuzzylab.limits import MAX_RULES
 
 MAX_ROWS = 10_000
 MOST_SHARED_CONDITIONS = 400_000

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.components import name_of
 from fuzzylab.errors import SettingError, check_number
-from fuzzylab.evolution.evaluator import score
-from fuzzylab.evolution.front import ESTIMATE
+from fuzzylab.plugin.components import name_of
+from fuzzylab.posthoc.selection import usual_error
 from fuzzylab.pruning.ranking import by_rank, count_above_gap, measured
-from fuzzylab.pruning.selection import usual_error
+from fuzzylab.search.evaluator import score
+from fuzzylab.search.front import ESTIMATE
 from fuzzylab_plugins.rule_selection.pool import Pool
 
 _MEASURE = fl.Part("relevance", "pqr")

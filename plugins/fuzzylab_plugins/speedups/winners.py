@@ -47,13 +47,17 @@ class WinningExamples:
         self.pool = data
         self.winner_share = np.nan
 
+    @property
+    def pool_rows(self) -> np.ndarray:
+        return np.asarray(self.pool.rows)
+
     def __call__(self, data: fl.Dataset, grid: Any) -> Any:
         if self.pool is self.data:
             return self.learner(data, grid)
         if data is self.data:
-            rows, pool = self.pool.rows, self.pool
+            rows, pool = self.pool_rows, self.pool
         else:  # some of the training rows, as when the unseen error is estimated
-            rows = np.flatnonzero(np.isin(data.rows, self.pool.rows))
+            rows = np.flatnonzero(np.isin(np.asarray(data.rows), self.pool_rows))
             if not len(rows):
                 return self.learner(data, grid)
             pool = data.take(rows)
@@ -86,7 +90,7 @@ class WinningExamples:
     def _winners(self, population: Sequence[fl.Individual], evaluator: Any) -> Iterator[np.ndarray]:
         rows = self.rows.draw(self.n_read)[0]
         if self.pool is not self.data:
-            rows = np.union1d(rows, self.pool.rows)
+            rows = np.union1d(rows, self.pool_rows)
         read = self.data.take(rows)
         for individual in {individual.key(): individual for individual in population}.values():
             try:

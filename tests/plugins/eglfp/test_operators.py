@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fuzzylab as fl
-from fuzzylab.evolution.individual import Fitness
+from fuzzylab.search.individual import Fitness
 from fuzzylab_plugins.eglfp import genes, operators
 from fuzzylab_plugins.eglfp.selection import nsga2, tournament
 from tests.tables import mixed_table, numeric_table

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import fuzzylab as fl
-from fuzzylab.evolution.plan import resolve, tasks_of
+from fuzzylab.search.plan import resolve, tasks_of
 from tests.handmade import KINDS, random_model, random_rows
 from tests.tables import as_task, mixed_table, numeric_table
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fuzzylab as fl
+from fuzzylab.common.escaping import for_latex
 from fuzzylab.errors import ModelError, PluginError
-from fuzzylab.escaping import for_latex
 from fuzzylab_plugins.export.naming import identifiers
 from tests.handmade import ODD, random_model
 from tests.plugins.export.cases import HANDMADE

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fuzzylab as fl
-from fuzzylab import indices
 from fuzzylab.data.encoding import encode
+from fuzzylab.posthoc import indices
 
 MINIMISED = {"rules", "conditions", "variables", "labels", "inconsistency", "cofiring", "rmi"}
 MAXIMISED = {"coverage", "normality", "distinguishability", "complementarity", "gm3m"}

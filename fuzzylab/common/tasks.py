@@ -1,0 +1,5 @@
+"""The two things that a model can predict."""
+
+REGRESSION = "regression"
+CLASSIFICATION = "classification"
+TASKS = (REGRESSION, CLASSIFICATION)

@@ -1,0 +1,1 @@
+"""What lies behind predictions, as numbers: rules' votes and inputs' importance."""

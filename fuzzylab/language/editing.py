@@ -1,0 +1,163 @@
+"""A model changed through its text.
+
+The text rounds numbers. So the model's own text is read beside the edited one, and wherever the
+two agree, the model's exact value is kept.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fuzzylab.language import syntax
+from fuzzylab.language.resolving import (
+    Resolver,
+    centroid,
+    closed_partition,
+    numeric_column,
+    widened,
+)
+from fuzzylab.language.syntax import WrittenModel, WrittenRule
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.partition import Partition
+from fuzzylab.model.rules import Condition, Rule, Trapezoid
+
+
+def edit(model: FuzzyModel, text: str) -> FuzzyModel:
+    """The model that `text`, an edited `str(model)`, describes.
+
+    Its rules replace the model's. Labels, ELSE and the closing line stay as they are if left out.
+    """
+    written, printed = syntax.read_text(text), syntax.read_text(str(model))
+    partitions = _partitions(model, written, printed)
+    editor = _Editor(model, printed, partitions)
+    rules = [editor.rule(rule) for rule in written.rules]
+    otherwise = editor.otherwise(written.otherwise)
+    new_conditions = {c for rule in rules for c in rule.conditions} - set(model.conditions)
+    edited = replace(
+        model,
+        schema=widened(model.schema, editor.changed, new_conditions),
+        rules=rules,
+        default=otherwise.consequent,
+        else_weight=otherwise.weight,
+        partitions=partitions,
+        t_norm=written.manner.get("t_norm", model.t_norm),
+        combination=written.manner.get("combination", model.combination),
+    )
+    return model if edited == model else edited.annotated({}, {**model.provenance, "edited": True})
+
+
+def _partitions(
+    model: FuzzyModel, written: WrittenModel, printed: WrittenModel
+) -> dict[str, Partition]:
+    partitions = dict(model.partitions)
+    for name, (line, names, cores) in written.partitions.items():
+        with syntax.on_line(line):
+            column = numeric_column(model.schema, name)
+            low, high, edges = column.low, column.high, np.ravel(cores)
+            if name in model.partitions:
+                exact = model.partitions[name].cores.ravel()
+                low, high = exact[0], exact[-1]
+                edges = _restored_edges(edges, np.ravel(printed.partitions[name].cores), exact)
+            partitions[name] = closed_partition(edges, names, low, high)
+    return partitions
+
+
+def _restored_edges(written: np.ndarray, printed: np.ndarray, exact: np.ndarray) -> np.ndarray:
+    """Edges in (left, right) pairs. They are found by value, since labels may have been added."""
+    by_side = [dict(zip(printed[side::2], exact[side::2], strict=True)) for side in (0, 1)]
+    edges = np.array([by_side[at % 2].get(edge, edge) for at, edge in enumerate(written)])
+    crossed = (edges[::2] > edges[1::2]) & (written[::2] <= written[1::2])
+    return np.where(crossed.repeat(2), written, edges)
+
+
+def _restored(written: Sequence[Any], printed: Sequence[Any], exact: Sequence[Any]) -> list[Any]:
+    triples = zip(written, printed, exact, strict=True)
+    return [kept if new == shown else new for new, shown, kept in triples]
+
+
+class _Editor:
+    def __init__(
+        self, model: FuzzyModel, printed: WrittenModel, partitions: dict[str, Partition]
+    ) -> None:
+        self.model, self.printed = model, printed
+        self.before = Resolver(model.schema, model.partitions)
+        self.after = Resolver(model.schema, partitions)
+        self.changed = {
+            name: partition
+            for name, partition in partitions.items()
+            if name not in model.partitions
+            or not np.array_equal(partition.cores, model.partitions[name].cores)
+        }
+        self._holders: dict[Any, list[int]] = defaultdict(list)
+        for position, rule in enumerate(printed.rules):
+            for key in {rule.conditions, *rule.conditions, ("then", rule.outcomes)}:
+                self._holders[key].append(position)
+
+    def rule(self, written: WrittenRule) -> Rule:
+        rule, position = self.after.rule(written), self._origin(written)
+        if position is not None:
+            exact = self.model.rules[position]
+            rule = self._merged(rule, self.before.rule(self.printed.rules[position]), exact)
+            if rule._replace(share=None) == exact._replace(share=None) and not self.changed:
+                return exact
+        self.after.check(rule, written.line)
+        return rule
+
+    def otherwise(self, written: WrittenRule | None) -> Rule:
+        exact = Rule((), self.model.default, self.model.else_weight)
+        if written is None or self.printed.otherwise is None:
+            return exact
+        shown = self.before.rule(self.printed.otherwise, usual_weight=0.0)
+        return self._merged(self.after.rule(written, usual_weight=0.0), shown, exact)
+
+    def _origin(self, written: WrittenRule) -> int | None:
+        """The position of the model's rule that this one is most like."""
+        number = written.number or 0
+        numbered = [number - 1] if 0 < number <= self.model.n_rules else []
+        keys = (*written.conditions, ("then", written.outcomes))
+        alike = self._holders.get(written.conditions) or [
+            position for key in keys for position in self._holders.get(key, [])[:1]
+        ]
+
+        def likeness(position: int) -> tuple[int, bool]:
+            rule = self.printed.rules[position]
+            differences = set(rule.conditions) ^ set(written.conditions)
+            differences |= set(rule.outcomes) ^ set(written.outcomes)
+            return -len(differences), rule.weight == written.weight
+
+        return max([*numbered, *alike], key=likeness, default=None)
+
+    def _merged(self, new: Rule, shown: Rule, exact: Rule) -> Rule:
+        pairs = zip(shown.conditions, exact.conditions, strict=True)
+        by_column = {pair[0].column: pair for pair in pairs}
+        conditions = tuple(_condition(c, *by_column.get(c.column, (c, c))) for c in new.conditions)
+        same_rows = conditions == exact.conditions and self.changed.keys().isdisjoint(by_column)
+        return Rule(
+            conditions,
+            self._consequent(new, shown, exact),
+            exact.weight if new.weight == shown.weight else new.weight,
+            new.labels,
+            exact.share if same_rows else None,
+        )
+
+    def _consequent(self, new: Rule, shown: Rule, exact: Rule) -> tuple[float, ...]:
+        if self.model.schema.classes:
+            return exact.consequent if new.consequent == shown.consequent else new.consequent
+        values = _restored(new.consequent, shown.consequent, exact.consequent)
+        if new.labels is None or shown.labels is None:
+            return tuple(values)
+        for at, output in enumerate(self.model.schema.outputs):
+            moved = new.labels[at] != shown.labels[at] or output.name in self.changed
+            if moved and new.consequent[at] == shown.consequent[at]:  # the old label's number
+                values[at] = centroid(self.after.partitions[output.name], new.labels[at], output)
+        return tuple(values)
+
+
+def _condition(new: Condition, shown: Condition, exact: Condition) -> Condition:
+    if not (isinstance(new, Trapezoid) and isinstance(shown, Trapezoid)):
+        return new
+    corners = _restored(new[1:], shown[1:], exact[1:])
+    return Trapezoid(new.column, *corners) if corners == sorted(corners) else new

@@ -1,0 +1,95 @@
+"""A model from rules written as text."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from fuzzylab.common.limits import MAX_LABELS
+from fuzzylab.common.tasks import CLASSIFICATION, TASKS
+from fuzzylab.data.encoding import encode
+from fuzzylab.data.schema import Schema
+from fuzzylab.errors import ModelError, check_choice, check_number
+from fuzzylab.language import syntax
+from fuzzylab.language.drafting import drafted_schema
+from fuzzylab.language.resolving import Resolver, closed_partition, numeric_column, widened
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.partition import Partition
+
+
+def parse_model(
+    text: str,
+    X: Any = None,
+    y: Any = None,
+    *,
+    partitions: Mapping[str, Partition | int] | None = None,
+    task: str | None = None,
+) -> FuzzyModel:
+    """Build a model from text in the form that `str(model)` has.
+
+    Numbers are taken as written. To change a learnt model and keep its precision, use its `edit`.
+
+    Args:
+        X, y: a table that gives the columns, their ranges, what fills a gap, and the ELSE rule
+            if the text has none. Without it, all of these come from the text.
+        partitions: labels that the text does not define, by column: a `Partition`, or with a
+            table a number of evenly spaced labels.
+        task: "classification" makes classes of a target that looks numeric.
+    """
+    written, given = syntax.read_text(text), dict(partitions or {})
+    check_choice("task", task, (None, *TASKS))
+    if task is None and _speaks_of_classes(written):
+        task = CLASSIFICATION
+    default, else_weight = None, 0.0
+    if X is not None and y is not None:
+        data = encode(X, y, task)
+        schema, default = data.schema, data.baseline.tolist()
+    elif X is not None or y is not None:
+        raise ModelError("Pass both X and y, or neither.")
+    elif written.otherwise is None:
+        raise ModelError("Add a line 'ELSE ...' for rows where no rule fires, or pass X and y.")
+    else:
+        schema = drafted_schema(written, given, task)
+
+    resolver = Resolver(schema, _partitions(schema, written, given))
+    rules = [resolver.rule(rule) for rule in written.rules]
+    for rule, source in zip(rules, written.rules, strict=True):
+        resolver.check(rule, source.line)
+    if written.otherwise:
+        _, default, else_weight, _, _ = resolver.rule(written.otherwise, usual_weight=0.0)
+    conditions = {condition for rule in rules for condition in rule.conditions}
+    return FuzzyModel(
+        widened(schema, resolver.partitions, conditions),
+        rules,
+        default,
+        resolver.partitions,
+        written.manner.get("t_norm", "min"),
+        written.manner.get("combination", "mean"),
+        else_weight,
+    )
+
+
+def _speaks_of_classes(written: syntax.WrittenModel) -> bool:
+    rules = [*written.rules, *filter(None, [written.otherwise])]
+    return written.manner.get("combination") == "winner" or any(
+        syntax.CLASS_SHARE.fullmatch(phrase) for rule in rules for _, phrase in rule.outcomes
+    )
+
+
+def _partitions(
+    schema: Schema, written: syntax.WrittenModel, given: Mapping[str, Partition | int]
+) -> dict[str, Partition]:
+    partitions = {}
+    for name, labels in given.items():
+        column = numeric_column(schema, name)
+        if name in written.partitions:
+            raise ModelError(f"The labels of {name!r} are both in the text and in partitions.")
+        if not isinstance(labels, Partition):
+            check_number(f"The number of labels of {name!r}", labels, 2, MAX_LABELS, whole=True)
+            labels = Partition(np.linspace(column.low, column.high, labels))
+        partitions[name] = labels
+    for name, (line, names, cores) in written.partitions.items():
+        with syntax.on_line(line):
+            column = numeric_column(schema, name)
+            partitions[name] = closed_partition(cores, names, column.low, column.high)
+    return partitions

@@ -1,0 +1,39 @@
+"""A model's rules and labels as tables of words."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from fuzzylab.language import text
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.rules import Rule
+from fuzzylab.model.words import name_text, number_text, percent_text
+
+
+def rule_table(model: FuzzyModel, positions: Sequence[int] | None = None) -> pd.DataFrame:
+    """The rules at `positions` (by default all) and ELSE. Three columns of words come first."""
+    positions = range(model.n_rules) if positions is None else positions
+    rules = [model.rules[position] for position in positions]
+    lines = [*rules, Rule((), model.default, model.else_weight)]
+    columns = {
+        "rule": [*(str(position + 1) for position in positions), "ELSE"],
+        "IF": [*(text.antecedent_text(model, rule) for rule in rules), ""],
+        "THEN": [text.consequent_text(model, rule) for rule in lines],
+    }
+    return pd.DataFrame(columns | number_columns(model, lines), dtype=object)
+
+
+def number_columns(model: FuzzyModel, lines: Sequence[Rule]) -> dict[str, list[str]]:
+    """The weights and the shares of rows, where they say something. The last line is ELSE."""
+    columns, rules = {}, lines[:-1]
+    if model.else_weight or any(rule.weight != 1 for rule in rules):
+        columns["weight"] = [number_text(r.weight) if r.weight else "" for r in lines]
+    if any(rule.share is not None for rule in rules):
+        columns["rows"] = ["" if r.share is None else percent_text(r.share) for r in lines]
+    return columns
+
+
+def label_table(model: FuzzyModel) -> pd.DataFrame:
+    """Where each label is fully true, a line a column."""
+    lines = [(name_text(n), text.partition_text(p)) for n, p in model.partitions.items()]
+    return pd.DataFrame(lines, columns=["column", "labels"], dtype=object)

@@ -1,0 +1,52 @@
+"""Names and numbers as they stand in a rule."""
+
+import json
+import re
+from math import ceil, log10
+
+import numpy as np
+
+_DIGITS = 4
+SMALLEST_SHARE = 0.005
+_AMBIGUOUS = r'^$|^ | $|  |"|:( |$)|(^| )#|(^|[ .)])(if|is|and|then|else|with)( |$)'
+_AMBIGUOUS_NAME = re.compile(_AMBIGUOUS, re.IGNORECASE)
+_AMBIGUOUS_WORD = re.compile(
+    _AMBIGUOUS + r"|[,;{}]|\)$|rows]$|(^| )(about|at|from|to|up|everywhere)( |$)", re.IGNORECASE
+)
+
+
+def quoted(text: str) -> str:
+    """A JSON string on one line, in which every printable character stays itself."""
+    literal = json.dumps(text, ensure_ascii=False)
+    return "".join(sign if sign.isprintable() else json.dumps(sign)[1:-1] for sign in literal)
+
+
+def name_text(name: str) -> str:
+    """A column's name, in quotes if it could be taken for a part of the rule."""
+    return name if name.isprintable() and not _AMBIGUOUS_NAME.search(name) else quoted(name)
+
+
+def word_text(word: object) -> str:
+    """The same for a label, a category or a class."""
+    text = str(word)
+    return text if text.isprintable() and not _AMBIGUOUS_WORD.search(text) else quoted(text)
+
+
+def number_text(value: float, detail: float = 0.0) -> str:
+    """Four significant digits, or more where a hundredth of `detail` needs them."""
+    digits = _DIGITS
+    if value and detail > 0:
+        digits = min(17, max(digits, ceil(log10(abs(value)) - log10(detail)) + 2))
+    short = f"{value + 0.0:.{digits}g}"
+    if (digits > 15 or "e" in short) and 1e-4 <= abs(value) < 1e15:
+        return np.format_float_positional(value, digits, fractional=False, trim="-")
+    return short
+
+
+def percent_text(share: float) -> str:
+    """Whole percent, but never 0% for a share that is not zero."""
+    return "<1%" if 0 < share <= SMALLEST_SHARE else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

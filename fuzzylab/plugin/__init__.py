@@ -1,0 +1,1 @@
+"""The registry, its hooks, and giving a component its settings."""

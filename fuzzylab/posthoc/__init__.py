@@ -1,0 +1,1 @@
+"""Work on a finished model: relevance, rule selection, indices and export."""

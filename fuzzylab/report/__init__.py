@@ -1,0 +1,1 @@
+"""Results for people to read: explanations, notebook displays and HTML pages."""

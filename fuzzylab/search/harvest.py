@@ -1,0 +1,116 @@
+"""From the last population to the front."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import moocore
+import numpy as np
+from deap import base
+
+from fuzzylab.errors import SettingError
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.search.candidate import Candidate
+from fuzzylab.search.evaluator import PENALTY, score
+from fuzzylab.search.front import ESTIMATE, Front
+from fuzzylab.search.individual import Individual
+from fuzzylab.search.provenance import provenance
+from fuzzylab.search.run import Run, constant_model
+from fuzzylab.search.settings import SearchSettings
+from fuzzylab.search.toolbox import score_all
+lazy from fuzzylab.pruning.ranking import Cutter
+
+
+def _within_limit(individual: Individual) -> bool:
+    return min(individual.fitness.wvalues) > -PENALTY
+
+
+def non_dominated(individuals: Sequence[Individual]) -> list[Individual]:
+    """Those within the rule limit that no other beats; of equals, the first."""
+    allowed = list(filter(_within_limit, individuals))
+    if not allowed:
+        return []
+    points = np.array([individual.fitness.wvalues for individual in allowed])
+    if points.shape[1] == 1:
+        return [allowed[points.argmax()]]
+    _, firsts = np.unique(points, axis=0, return_index=True)
+    keep = moocore.is_nondominated(points[firsts], maximise=True)
+    return [allowed[index] for index in sorted(firsts[keep])]
+
+
+def harvest(
+    toolbox: base.Toolbox,
+    population: Sequence[Individual],
+    logbook: Any,
+    stopped: str,
+    settings: SearchSettings,
+) -> Front:
+    """The front of a population, with every score exact on all training rows."""
+    run: Run = toolbox.run
+    evaluator, record = run.evaluator, provenance(run, settings)
+    finalists = list({i.key(): i for i in toolbox.finish(population)}.values())
+    estimates: dict[int, float] = {}
+    models = []
+    with evaluator.remembering():
+        for individual in finalists:
+            if not individual.fitness.valid:
+                score_all(toolbox, [individual])
+                if _within_limit(individual):  # its predictions are still at hand
+                    candidate = evaluator.candidate(individual)
+                    estimates[id(individual)] = _estimate(run, candidate)
+        for individual in non_dominated(finalists):
+            if id(individual) not in estimates:
+                estimates[id(individual)] = _estimate(run, evaluator.candidate(individual))
+            scores = dict(zip(evaluator.objectives, individual.fitness.values, strict=True))
+            scores[ESTIMATE] = estimates[id(individual)]
+            models.append(toolbox.decode(individual).annotated(scores, record))
+
+    if not run.searches and not models:
+        raise SettingError(
+            f"{run.plan.name!r} makes too many rules from this table. Use "
+            "fewer labels or inputs, or an algorithm that searches for small models."
+        )
+    may_be_constant = run.searches and settings.allow_constant
+    if not models or (may_be_constant and all(model.n_rules for model in models)):
+        candidate = Candidate(constant_model(run.data), run.data)
+        estimate = _estimate(run, candidate)
+        least = min((model.scores[ESTIMATE] for model in models), default=np.inf)
+        if estimate <= least + abs(least) * settings.pick_tolerance:
+            scores = _constant_scores(run, candidate) | {ESTIMATE: estimate}
+            models.append(candidate.model.annotated(scores, record))
+    return Front(
+        models,
+        tuple(evaluator.objectives),
+        evaluator.weights,
+        tolerance=settings.pick_tolerance,
+        logbook=logbook,
+        provenance=record,
+        stopped=stopped,
+        cut=_cutter(run, models[0]),
+    )
+
+
+def _cutter(run: Run, model: FuzzyModel) -> Any:
+    if not (run.part("ranking") and model.n_rules > 1):
+        return None
+
+    return Cutter(model, run.data, run.part("ranking"))
+
+
+def _estimate(run: Run, candidate: Candidate) -> float:
+    """Without an `estimate` part, the first objective stands in, signed so that less is better."""
+    if run.part("estimate"):
+        return score(run.plan.parts["estimate"][0].name, run.part("estimate"), candidate)
+    name, objective = next(iter(run.evaluator.objectives.items()))
+    return -run.evaluator.weights[0] * score(name, objective, candidate)
+
+
+def _constant_scores(run: Run, candidate: Candidate) -> dict[str, float]:
+    """The search never proposes this model, so an objective need not be defined for it."""
+    scores = {}
+    for name, objective in run.evaluator.objectives.items():
+        try:
+            with np.errstate(all="raise"):
+                scores[name] = score(name, objective, candidate)
+        except ValueError, ArithmeticError, LookupError, AttributeError, TypeError:
+            scores[name] = np.nan
+    return scores
