@@ -6,9 +6,10 @@ that can fire on each row. All ways do the same arithmetic in the same order.
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from fuzzylab.compiling import Array, kernel
+from fuzzylab.model.floors import UNDERFLOW
+from fuzzylab.model.formulas import blend, combine, conjoin, lowest_bit, membership
 
 MEAN, WINNER, FIRING = 0, 1, 2
 
@@ -17,8 +18,6 @@ SLOT, INPUT, LOW, HIGH, FILL, CORE_LEFT, RISE, CORE_RIGHT, FALL = range(9)
 SHAPE_FIELDS = 9
 CRISP = 1e300  # the slope of a vertical edge
 
-NOISE = 1e-12  # a membership this small is the rounding of an exact zero
-_UNDERFLOW = 1e-250
 _BLOCK = 256
 _LINE = _BLOCK + 8  # not a power of two, or the lines would share cache sets
 _GROUP = 8
@@ -55,11 +54,8 @@ def _fill_memberships(
         left, rise = shapes[s, CORE_LEFT], shapes[s, RISE]
         right, fall = shapes[s, CORE_RIGHT], shapes[s, FALL]
         for i in range(n):
-            below, above = (left - values[i]) * rise, (values[i] - right) * fall
-            degree = 1.0 - (below if below > above else above)
-            degree = degree if degree < 1.0 else 1.0
-            floor = memberships[slot, i] if unite else 0.0
-            memberships[slot, i] = degree if degree > NOISE else floor
+            outside = memberships[slot, i] if unite else 0.0
+            memberships[slot, i] = membership(values[i], left, rise, right, fall, outside)
 
 
 @kernel
@@ -91,10 +87,8 @@ def _sweep_rules(
             else:
                 for i in range(n):
                     h = strength[i] if later else 1.0
-                    h = h if h < memberships[a, i] else memberships[a, i]
-                    h = h if h < memberships[b, i] else memberships[b, i]
-                    h = h if h < memberships[c, i] else memberships[c, i]
-                    strength[i] = h if h < memberships[d, i] else memberships[d, i]
+                    h = _least(h, memberships[a, i], memberships[b, i])
+                    strength[i] = _least(h, memberships[c, i], memberships[d, i])
         weight = weights[r]
         if mode == FIRING:
             for i in range(n):
@@ -111,14 +105,12 @@ def _sweep_rules(
                     sums[k, i] += strength[i] * vote
             else:
                 for i in range(n):
-                    h = strength[i] * vote
-                    sums[k, i] = h if h > sums[k, i] else sums[k, i]
+                    sums[k, i] = combine(sums[k, i], strength[i] * vote, True)
 
 
 @kernel(inline="always")
 def _least(a: float, b: float, c: float) -> float:
-    lower = a if a < b else b
-    return lower if lower < c else c
+    return conjoin(conjoin(a, b, False), c, False)
 
 
 @kernel
@@ -231,17 +223,16 @@ def _pick_rules(
         for p in range(n_left):
             row, left = rows[p], bits[p]
             while left:
-                r = np.uint64(word * 64) + np.uint64(trailing_zeros(left))  # type: ignore[call-arg]
+                r = np.uint64(word * 64) + lowest_bit(left)
                 left &= left - np.uint64(1)
                 n_fired += 1
                 h = 1.0
                 for j in range(antecedents.shape[1]):
-                    degree = memberships[np.uint32(antecedents[r, j]), row]
-                    h = h * degree if product else (h if h < degree else degree)
+                    h = conjoin(h, memberships[np.uint32(antecedents[r, j]), row], product)
                 totals[row] += h * weights[r]
                 for k in range(consequents.shape[1]):
                     vote = h * (weights[r] * consequents[r, k])
-                    sums[k, row] = sums[k, row] + vote if mode == MEAN else max(vote, sums[k, row])
+                    sums[k, row] = combine(sums[k, row], vote, mode == WINNER)
     return n_fired
 
 
@@ -301,7 +292,7 @@ def infer(
             )  # fmt: skip
         fired = covered[start:]
         for i in range(n):
-            fired[i] = totals[i] > _UNDERFLOW
+            fired[i] = totals[i] > UNDERFLOW
         if mode == WINNER:
             for i in range(n):
                 totals[i] = 0.0
@@ -316,5 +307,4 @@ def infer(
             else:
                 fallback = default[k]
                 for i in range(n):
-                    blend = (sums[k, i] + else_weight * fallback) / (totals[i] + else_weight)
-                    line[i] = blend if totals[i] > _UNDERFLOW else fallback
+                    line[i] = blend(sums[k, i], totals[i], fallback, else_weight)

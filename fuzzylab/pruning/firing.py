@@ -9,10 +9,9 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.model.floors import UNDERFLOW
 from fuzzylab.model.kernels import INPUT, SLOT
 from fuzzylab.model.packed import PackedRules
-
-UNDERFLOW = 1e-250  # as in inference, a row with less firing than this is not covered
 
 _CHUNK_CELLS = 2**18
 _PILOT_ROWS = 256

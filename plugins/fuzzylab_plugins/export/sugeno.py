@@ -10,7 +10,7 @@ from fuzzylab.common.limits import MAX_MAGNITUDE
 from fuzzylab.data.matching import UNSEEN
 from fuzzylab.data.schema import Column
 from fuzzylab.language.text import set_text, size_text
-from fuzzylab.model.kernels import NOISE
+from fuzzylab.model.floors import NOISE
 from fuzzylab.model.rules import Condition
 from fuzzylab.model.words import quoted
 from fuzzylab_plugins.export.naming import identifiers
