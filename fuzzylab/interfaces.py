@@ -10,9 +10,11 @@ its parameters are filled by name. These come from the run:
 - `max_rules`: the user's limit, or None;
 - `evaluator`: the run's `Evaluator`, for the `estimate` alone.
 
-Every other parameter is a setting, which users pass by its name.
+Every other parameter is a setting, which users pass by its name. Where a setting is given a
+`FuzzyModel`, the run starts from that model, and `data` is the table as the model reads it.
 
-A part that is an object may also have the methods of `Stateful`.
+A part that is an object may also have the methods of `Stateful`. A part that cannot work beside
+another says so in its attribute `refuses`, as `{"sampler": "the reason"}`.
 """
 
 from collections.abc import Sequence
@@ -93,7 +95,8 @@ class Objective(Protocol):
 class RelevanceMeasure(Protocol):
     """A value for each column of P, the firing matrix with rows that add up to 1.
 
-    It also gets `model=` if it has a parameter of that name.
+    It also gets `model=` if it has a parameter of that name. Its attribute `leading(P, y, count)`,
+    if it has one, cuts large models: P is sparse, and only the `count` best need their true order.
     """
 
     def __call__(self, P: np.ndarray, y: np.ndarray, /) -> np.ndarray: ...

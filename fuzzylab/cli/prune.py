@@ -10,18 +10,19 @@ lazy from math import comb
 lazy from matplotlib.figure import Figure
 
 from fuzzylab.cli.output import check_writable, new_folder, refuse_to_overwrite
-from fuzzylab.cli.settings import add_search_options, class_weight_from, options_from
+from fuzzylab.cli.settings import add_search_options, add_shorthand, class_weight_from, options_from
 from fuzzylab.cli.table_options import add_table_options, scoring_table
 from fuzzylab.common.files import write_atomically
 from fuzzylab.errors import DataError, Notice
+from fuzzylab.plugin.components import DEFAULT_MEASURE
 lazy from fuzzylab.cli import pruning_summary, summary
 lazy from fuzzylab.data.dataset import Dataset
 lazy from fuzzylab.model.fuzzy_model import FuzzyModel
 lazy from fuzzylab.model.storage import load_model
 lazy from fuzzylab.plots.relevance import plot_planes, plot_quartiles, plot_spectrum
-lazy from fuzzylab.plugin.binding import resolve_component
+lazy from fuzzylab.plugin.binding import Resolved, resolve_component
 lazy from fuzzylab.posthoc.relevance import relevance
-lazy from fuzzylab.posthoc.selection import KEPT, resolve_selector, select_rules
+lazy from fuzzylab.posthoc.selection import KEPT, Selector, resolve_selector, select_rules
 lazy from fuzzylab.search.front import Front
 
 _MODEL = "model.json"
@@ -33,9 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", help="a model.json, or the folder that holds it")
     add_table_options(parser, training=False)
     add("--method", default="spea2", metavar="NAME", help="a rule selector (default: %(default)s)")
-    add("--measure", metavar="NAME", help="a relevance measure (default: pqr)")
-    add("--refit", action="store_const", const=True, help="refit consequents by least squares")
     add_search_options(parser, "tolerance=0.1 or objectives=mse,rules,rel_ra")
+    add_shorthand(parser, "--measure", f"a relevance measure (default: {DEFAULT_MEASURE})")
+    add_shorthand(parser, "--refit", "refit consequents by least squares", is_switch=True)
     add("--test", metavar="FILE", help="other rows, on which the error is only reported")
     add("--plots", action="store_true", help="write relevance.svg and front.svg beside the model")
     add(
@@ -53,7 +54,7 @@ def run(arguments: Namespace) -> int:
     refuse_to_overwrite(arguments, target)
     check_writable(target.parent)
     whole = load_model(arguments.model)
-    options = options_from(arguments, "measure", "refit")
+    options = options_from(arguments)
     selector = resolve_selector(arguments.method, whole.task, options, len(whole.schema.outputs))
     data, test = _rows(whole, arguments), None
     if arguments.test:
@@ -65,11 +66,11 @@ def run(arguments: Namespace) -> int:
     print(f"Front of {arguments.method} on {data.n_rows:,} rows (seed {arguments.seed}):")
     print(pruning_summary.of_front(whole, front, data, test), end="\n\n")
     print(summary.of_model(chosen, None), end="\n\n")
-    measure = options.get("measure") or "pqr"
+    measure = _measure_of(selector)
     values = _relevance(whole, data, measure, options)
     if 0 < chosen.n_rules <= _MOST_RULES_EXPLAINED:
         print("Why each rule stayed:")
-        print(pruning_summary.of_kept_rules(chosen, data, measure, values), end="\n\n")
+        print(pruning_summary.of_kept_rules(chosen, data, measure.name, values), end="\n\n")
     if arguments.plots:
         _write_plots(target, front, chosen.provenance[KEPT], values)
     print(f"Saved {target}: {chosen.n_rules:,} of the {whole.n_rules:,} rules.")
@@ -82,10 +83,18 @@ def _rows(model: FuzzyModel, arguments: Namespace) -> Dataset:
     return model.encode(table.X, table.y, class_weight=class_weight)
 
 
-def _relevance(model: FuzzyModel, data: Dataset, measure: str, options: Any) -> Any:
-    """None for a model too large to rank, which spea2 can prune all the same."""
+def _measure_of(selector: Selector) -> Resolved:
+    """The relevance measure that the selector goes by, or else the default one."""
+    parts = list(selector.resolved.walk())
+    plans = [part.component for part in parts if part.kind == "algorithm"]
+    parts += [part for plan in plans for part in plan.components()]
+    used = (part for part in parts if part.kind == "relevance")
+    return resolve_component("relevance", next(used, DEFAULT_MEASURE), {})
 
-    known = resolve_component("relevance", measure, options).settings()
+
+def _relevance(model: FuzzyModel, data: Dataset, measure: Resolved, options: Any) -> Any:
+    """None for a model too large to rank, which spea2 can prune all the same."""
+    known = measure.settings()
     settings = {name: value for name, value in options.items() if name in known}
     try:
         return relevance(model, data, measure=measure, **settings)

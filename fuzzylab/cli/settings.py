@@ -23,6 +23,17 @@ def add_search_options(parser: ArgumentParser, example: str) -> None:
     )
 
 
+def add_shorthand(parser: ArgumentParser, flag: str, help: str, *, is_switch: bool = False) -> None:
+    """`--NAME VALUE` as a short way to write `--set NAME=VALUE`. A switch sets it to true."""
+    name = flag.removeprefix("--")
+    if is_switch:
+        parser.add_argument(flag, dest="set", action="append_const", const=(name, True), help=help)
+    else:
+        parser.add_argument(
+            flag, dest="set", action="append", type=lambda v: (name, v), metavar="NAME", help=help
+        )
+
+
 def options_from(arguments: Namespace, *own: str) -> dict[str, Any]:
     """The settings that were given: by `--set`, by the search options, and by the `own` options."""
     given = {name: getattr(arguments, name) for name in ("max_rules", "evaluations", *own)}

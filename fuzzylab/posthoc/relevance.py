@@ -7,6 +7,7 @@ import numpy as np
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin.binding import bind_component
+from fuzzylab.plugin.components import DEFAULT_MEASURE
 from fuzzylab.pruning.ranking import encoded_for, measured
 
 
@@ -14,7 +15,7 @@ def relevance(
     model: FuzzyModel,
     X: Any,
     y: Any = None,
-    measure: Any = "pqr",
+    measure: Any = DEFAULT_MEASURE,
     *,
     sample_weight: Any = None,
     **settings: Any,

@@ -84,8 +84,8 @@ def _keeping_order(model: FuzzyModel, data: Dataset, measure: Any, max_rules: in
     """The rules' positions, most relevant first.
 
     The measure sees y less the ELSE consequent, since that is what a dropped rule gives way to.
-    So that this stays quick, a large table is sampled, and a measure that has the setting `steps`
-    gets a sparse P and stops early.
+    So that this stays quick, a large table is sampled, and a measure that has `leading` ranks the
+    first rules alone, from a sparse P.
     """
     rules = model.packed
     n_rows = min(
@@ -93,9 +93,9 @@ def _keeping_order(model: FuzzyModel, data: Dataset, measure: Any, max_rules: in
         _MOST_FIRINGS / max(1, firing.rules_per_row(rules, data)),
     )
     data = firing.thinned(data, max(n_rows, _FEWEST_ROWS))
-    if "steps" in signature_of(measure).parameters:
+    if leading := getattr(getattr(measure, "func", measure), "leading", None):
         P, y = firing.sparse_shares(rules, data), firing.weighted_targets(data, rules.default)
-        values = _call(measure, model, P, y, steps=int(np.clip(2 * max_rules, *_STEPS)))
+        values = _call(leading, model, P, y, count=int(np.clip(2 * max_rules, *_STEPS)))
     else:
         values = measured(measure, model, data, origin=rules.default)
     return by_rank(values)

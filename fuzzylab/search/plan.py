@@ -143,10 +143,19 @@ def _plan(name: str, task: str, multi_output: bool, options: dict[str, Any]) -> 
         raise SettingError(f"The algorithm {name!r} needs an encoding or a rule_learner.")
     if (parts["mate"] or parts["mutate"]) and not (parts["select"] and parts["encoding"]):
         raise SettingError(f"The algorithm {name!r} varies, so it needs an encoding and select.")
+    _check_refusals(parts)
     search = SearchSettings(**{key: options[key] for key in _SEARCH_SETTINGS if key in options})
     settings = {key: value for key, value in options.items() if key not in PARTS}
     rates = tuple(rate for _, rate in mutations)
     return Plan(name, task, multi_output, parts, rates, settings, search)
+
+
+def _check_refusals(parts: Mapping[str, tuple[Resolved, ...]]) -> None:
+    for part in (inner for found in parts.values() for top in found for inner in top.walk()):
+        refuses = getattr(getattr(part.component, "func", part.component), "refuses", {})
+        for role, reason in refuses.items():
+            if parts.get(role):
+                raise SettingError(f"The {part.kind} {part.name!r} takes no {role}: {reason}.")
 
 
 def _as_list(given: Any) -> list[Any]:

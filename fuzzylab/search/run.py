@@ -1,6 +1,6 @@
 """One run: a plan's components, built for one table and one seed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +19,11 @@ from fuzzylab.search.variation import chance_of_any
 def constant_model(data: Dataset) -> FuzzyModel:
     """The model that has the ELSE rule alone."""
     return FuzzyModel(data.schema, (), data.baseline.tolist())
+
+
+def starting_model(options: Mapping[str, Any]) -> FuzzyModel | None:
+    """The finished model that a setting holds, if one does."""
+    return next((value for value in options.values() if isinstance(value, FuzzyModel)), None)
 
 
 class _OneGenome:
@@ -57,7 +62,7 @@ class Run:
         values = {**plan.options, "data": data, "rng": self.rng, "seed": seed}
         values["max_rules"] = max_rules
 
-        if _nothing_to_learn(data) and "model" not in plan.options:
+        if _nothing_to_learn(data) and starting_model(plan.options) is None:
             idle = {role: () for role in plan.parts if role != "objectives"}
             plan = replace(plan, parts={**plan.parts, **idle}, mutation_rates=())
             encoding = _OneGenome(constant_model(data))

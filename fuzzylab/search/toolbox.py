@@ -14,12 +14,11 @@ from deap import base
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.encoding import encode
 from fuzzylab.errors import PluginError, SettingError
-from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.search import variation
 from fuzzylab.search.foreign import penalising
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.plan import resolve, tasks_of
-from fuzzylab.search.run import Run
+from fuzzylab.search.run import Run, starting_model
 from fuzzylab.search.threads import ThreadMap
 
 
@@ -45,10 +44,7 @@ def build_toolbox(
         options: parts to replace (encoding, rule_learner, mate, mutate, tune, select, parents,
             sampler, objectives, estimate, ranking), each a name or an object, and settings.
     """
-    model = options.get("model")
-    if model is not None and not isinstance(model, FuzzyModel):
-        raise SettingError(f"model must be a FuzzyModel, not {model!r:.60}.")
-    tasks = tasks_of(algorithm)
+    model, tasks = starting_model(options), tasks_of(algorithm)
     if isinstance(X, Dataset):
         data = X
     elif model is not None:

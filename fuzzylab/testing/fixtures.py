@@ -16,7 +16,7 @@ from fuzzylab.errors import SettingError
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.grid import ANY, Grid, GridRules
 from fuzzylab.plugin import registry
-from fuzzylab.plugin.binding import REQUIRED
+from fuzzylab.plugin.binding import REQUIRED, signature_of
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.plan import Plan, resolve, tasks_of
 from fuzzylab.search.toolbox import build_toolbox, score_all
@@ -60,10 +60,9 @@ def sample_model(task: str) -> FuzzyModel:
 def builder(algorithm: Any, task: str, options: dict[str, Any], n_rows: int = SMALL) -> Builder:
     """A function that builds the same toolbox anew."""
     plan = resolve(algorithm, task, options)
-    settings = plan.settings()
     plan_learns_rules = any(part.kind == "rule_learner" for part in plan.components())
-    if "model" in settings and settings["model"] in (None, REQUIRED) and not plan_learns_rules:
-        options = options | {"model": sample_model(task)}
+    if not plan_learns_rules and (wanted := _settings_that_want_a_model(plan)):
+        options = options | dict.fromkeys(wanted, sample_model(task))
         return partial(build_toolbox, algorithm, sample_data(task, categorical=False), **options)
     return partial(build_toolbox, algorithm, sample_data(task, n_rows), **options)
 
@@ -100,6 +99,16 @@ def hosts(
 def role_in_use(contract: Contract) -> str | None:
     """The part that a registered algorithm uses the component as."""
     return next((role for _, plan in _plans(None) if (role := _role(contract, plan))), None)
+
+
+def _settings_that_want_a_model(plan: Plan) -> list[str]:
+    unset = {name for name, value in plan.settings().items() if value is None or value is REQUIRED}
+    return [
+        name
+        for part in plan.components()
+        for name in unset & part.defaults.keys()
+        if "FuzzyModel" in str(signature_of(part.component).parameters[name].annotation)
+    ]
 
 
 def _candidates(contract: Contract, role: str, algorithm: Any) -> list[tuple[Any, str]]:

@@ -53,6 +53,18 @@ def test_a_method_with_settings_into_a_named_file(saved, kind):
     assert Path("small-front.svg").exists()
 
 
+@pytest.mark.parametrize("words", ["--measure ols", "--set measure=ols"])
+@pytest.mark.parametrize("method", ["spea2 --evaluations 100", "forward"])
+def test_the_selectors_measure_is_the_one_shown(saved, capsys, method, words):
+    model, X, y = saved()
+    assert prune(f"--method {method} {words} --refit --out small.json") == 0
+    lines = capsys.readouterr().out.splitlines()
+    header, first = (line.split() for line in lines[lines.index("Why each rule stayed:") + 1 :][:2])
+    expected = fl.relevance(model, X, y, "ols")[int(first[1]) - 1]
+    assert (header[2], float(first[2])) == ("ols", pytest.approx(expected, rel=1e-3))
+    assert fl.load_model("small.json").provenance["settings"]["refit"] is True
+
+
 def test_balanced_weighs_the_classes_alike(saved):
     model, X, y = saved("votes")
     assert prune("--balanced --evaluations 100 --out small.json") == 0

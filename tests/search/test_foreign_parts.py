@@ -112,6 +112,28 @@ def test_a_sampler_may_return_rows_alone():
     assert box.run.evaluator.sample.n_rows == 50
 
 
+def test_a_setting_of_any_name_may_hold_the_model_to_start_from():
+    class Heads:
+        def __init__(self, *, parent: fl.FuzzyModel):
+            self.parent = parent
+
+        def population(self, n):
+            return [np.array([2])] * n
+
+        def decode(self, genome):
+            return self.parent.subset(range(genome[0]))
+
+        def is_valid(self, genome):
+            return True
+
+    whole = fl.FuzzyRegressor("wang_mendel").fit(X, y).model_
+    heads = fl.Algorithm(encoding=Heads, objectives="mse")
+    box = fl.build_toolbox(heads, X[:9], np.ones(9), parent=whole)
+    assert box.run.data.schema == whole.schema
+    assert fl.evolve(box).best().rules == whole.rules[:2]
+    fl.testing.check_algorithm(heads)
+
+
 def test_a_grid_search_in_workers_knows_what_the_script_registered():
     with fl.registry.temporary():
         fl.registry.register("algorithm", "mine", fl.Algorithm("wang_mendel", labels=2))

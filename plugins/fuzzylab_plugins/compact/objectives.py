@@ -27,6 +27,10 @@ def final_charged_error(candidate: fl.Candidate, *, encoding: Any) -> float:
     return _error(candidate, checked(encoding, "final_charged_error").final)
 
 
+_OWN_ROWS = {"sampler": "it draws its own rows, as many as search_rows says"}
+charged_error.refuses = _OWN_ROWS  # type: ignore[attr-defined]
+
+
 def _error(candidate: fl.Candidate, scorer: Scorer) -> float:
     genome = without_rules(scorer.fitting.n_poles) if candidate.genome is None else candidate.genome
     return scorer.fitting.as_error(scorer.score(genome))

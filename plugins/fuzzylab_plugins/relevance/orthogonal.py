@@ -32,6 +32,9 @@ def ols(P: Any, y: Any, *, steps: int | None = None) -> np.ndarray:
     return values / len(targets)
 
 
+ols.leading = lambda P, y, count: ols(P, y, steps=count)  # type: ignore[attr-defined]
+
+
 @kernel(inline="always")
 def _dot(a: Array, b: Array) -> float:
     total = 0.0

@@ -51,6 +51,8 @@ class RuleSubsets:
         check_choice("greedy", greedy, (True, False))
         if model is None:
             model = _learnt(pool, data, partitioning)
+        elif not isinstance(model, fl.FuzzyModel):
+            raise SettingError(f"model must be a FuzzyModel, not {model!r:.60}.")
         self.model, self.rng, self.greedy = model, rng, greedy
         self.pool = Pool(model, encoded_for(model, data, None), refit, search_rows)
         self.relevance = None if measure is None else measured(measure, model, data)

@@ -78,6 +78,18 @@ def test_a_wrong_setting_is_named(options):
         fl.FuzzyRegressor(options=options).fit(X, y)
 
 
+def test_a_sampler_is_refused_unless_the_objectives_read_its_rows():
+    with pytest.raises(SettingError, match=r"'charged_error' takes no sampler: .*search_rows"):
+        fl.build_toolbox("compact", X, y, sampler="random")
+    toolbox = fl.build_toolbox(
+        "compact", X, y, objectives=("mse", "rules"), sampler=lambda *_: np.arange(30)
+    )
+    (individual,) = toolbox.population(1)
+    toolbox.refresh([individual])
+    errors = (toolbox.decode(individual).predict(X) - y)[:30]
+    assert individual.fitness.values[0] == pytest.approx(np.mean(errors**2))
+
+
 def test_its_parts_refuse_another_encoding():
     with pytest.raises(SettingError, match="short_rule_base"):
         fl.FuzzyRegressor("eglfp", evaluations=100, options={"mutate": "guided_edit"}).fit(X, y)

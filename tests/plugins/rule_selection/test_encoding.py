@@ -218,6 +218,7 @@ def test_mistakes_are_named():
     short = toolbox.population(1)[0].with_genome(np.ones(3, bool))
     for call, cause in [
         (lambda: fl.build_toolbox("rule_subset", X, y), "give model="),
+        (lambda: fl.build_toolbox("rule_subset", X, y, model="a.json"), "must be a FuzzyModel"),
         (lambda: toolbox.evaluate(short), "14 bits"),
         (lambda: toolbox_of("winner", refit=True), "refit is for regression"),
         (lambda: toolbox_of(search_rows=0), "search_rows"),
