@@ -1,16 +1,17 @@
-"""Running a study's jobs on a Dask cluster, through joblib's backend."""
+"""Running a study's jobs on a Dask cluster, through a backend for joblib."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from joblib import parallel_config
+from joblib import ParallelBackendBase, parallel_config
 from joblib.parallel import get_active_backend
 
 from fuzzylab.common.escaping import one_line
 from fuzzylab.errors import SettingError
+
+_PATIENCE = 10  # seconds to wait for a first worker
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def cluster(address: str | None) -> Iterator[None]:
         else:
             client = stack.enter_context(_connect(address))
         if type(client).__module__.startswith("distributed."):
-            stack.enter_context(parallel_config(_backend(client)))
+            stack.enter_context(parallel_config(_Backend(client)))
         yield
 
 
@@ -37,23 +38,41 @@ def _connect(address: str) -> Any:
         raise SettingError(f"No Dask scheduler answers at {address}: {one_line(error)}") from error
 
 
-def _backend(client: Any) -> Any:
-    from joblib._dask import DaskDistributedBackend
+class _Backend(ParallelBackendBase):
+    """joblib's own Dask backend waits for ever on a task whose worker died."""
 
-    class Backend(DaskDistributedBackend):
-        def effective_n_jobs(self, n_jobs: int) -> int:
-            """At least 2, since with one worker joblib would run the jobs in the caller."""
-            return max(2, super().effective_n_jobs(n_jobs))
+    supports_retrieve_callback = True
 
-        def submit(self, func: Any, callback: Callable[[Any], Any]) -> Future[Any]:
-            """Report a task that Dask gives up on as loky would. joblib would wait for ever."""
+    def __init__(self, client: Any) -> None:
+        super().__init__(nesting_level=0)
+        self.client = client
+        self.running: set[Any] = set()
 
-            def report_loss(done: Future[Any]) -> None:
-                if done.exception():
-                    callback(BrokenProcessPool(repr(done.exception())))
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        """At least 2, since with one worker joblib would run the jobs in the caller."""
+        if not self.client.nthreads():
+            try:  # a task, since an adaptive cluster starts workers only for one
+                self.client.submit(int, pure=False).result(_PATIENCE)
+            except TimeoutError as error:
+                raise SettingError(f"The cluster has no worker after {_PATIENCE} s.") from error
+        return max(2, sum(self.client.nthreads().values()))
 
-            future = super().submit(func, callback)
-            future.add_done_callback(report_loss)
-            return future
+    def submit(self, func: Callable[[], Any], callback: Callable[[Any], Any]) -> Any:
+        future = self.client.submit(func, pure=False)
+        self.running.add(future)
+        future.add_done_callback(callback)
+        return future
 
-    return Backend(client=client)
+    def retrieve_result_callback(self, out: Any) -> Any:
+        """A job catches its own faults, so any other means that Dask gave up on it."""
+        self.running.discard(out)
+        try:
+            return out.result()
+        except Exception as error:
+            raise BrokenProcessPool(repr(error)) from error
+        finally:
+            out.release()
+
+    def abort_everything(self, ensure_ready: bool = True) -> None:
+        abandoned, self.running = self.running, set()
+        self.client.cancel(list(abandoned))

@@ -1,9 +1,11 @@
 """Hashes of everything that a result depends on: data, code and library versions."""
 
 import json
+import os
 import platform
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from types import CodeType, FunctionType, ModuleType
@@ -11,7 +13,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba.core.registry import cpu_target
+from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+from numba.extending import is_jitted
 
 from fuzzylab.experiments import sources
 
@@ -38,7 +41,10 @@ def data_digest(*tables: pd.DataFrame | pd.Series) -> str:
 
 def machine() -> dict[str, str]:
     """What else decides the last digits of floating-point work."""
-    _, name, features = cpu_target.target_context.codegen().magic_tuple()
+    name = os.environ.get("NUMBA_CPU_NAME") or get_host_cpu_name()
+    features = os.environ.get("NUMBA_CPU_FEATURES")
+    with suppress(RuntimeError):  # LLVM cannot list them on every system
+        features = get_host_cpu_features().flatten() if features is None else features
     return {
         "system": " ".join([platform.system(), platform.machine(), *platform.libc_ver()]).strip(),
         "processor": f"{name} {digest(features)[:6]}",
@@ -145,7 +151,7 @@ def _unwrapped(value: Any) -> Any:
     """The Python function of a numba kernel or a static or class method, else the value."""
     if isinstance(value, staticmethod | classmethod):
         return value.__func__
-    return value.py_func if type(value).__module__.startswith("numba.core.registry") else value
+    return value.py_func if is_jitted(value) else value
 
 
 def _names(code: CodeType) -> set[str]:

@@ -6,6 +6,7 @@ import time
 import joblib
 import pytest
 
+from fuzzylab.errors import SettingError
 from fuzzylab.experiments import load_study, run_study, runner
 from tests.experiments.conftest import edit, probe, probes
 
@@ -50,6 +51,16 @@ def test_a_run_that_kills_its_dask_worker_fails_alone(study, scheduler):
         results = run_study(probes(study, probe(act="die"), seeds=2))
     assert results.runs["seed"].tolist() == [0]
     assert "KilledWorker" in results.failures["traceback"].item()
+
+
+def test_a_cluster_without_workers_is_named(study, monkeypatch):
+    monkeypatch.setattr("fuzzylab.experiments.cluster._PATIENCE", 0.2)
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
+    with (
+        pytest.importorskip("distributed").LocalCluster(n_workers=0, **settings) as cluster,
+        pytest.raises(SettingError, match="has no worker"),
+    ):
+        run_study(study, dask=cluster.scheduler_address)
 
 
 def test_a_killed_study_resumes_without_repeating_or_losing_a_run(study):
