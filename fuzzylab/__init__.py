@@ -26,9 +26,10 @@ lazy from fuzzylab.posthoc.selection import select_rules
 lazy from fuzzylab.report.displays import html
 lazy from fuzzylab.report.explanation import Explanation
 lazy from fuzzylab.search.candidate import Candidate
+lazy from fuzzylab.search.evolve import evolve
 lazy from fuzzylab.search.front import Front
 lazy from fuzzylab.search.individual import Individual
-lazy from fuzzylab.search.loop import evolve
+lazy from fuzzylab.search.loop import Search
 lazy from fuzzylab.search.toolbox import build_toolbox
 
 __version__ = about.VERSION
@@ -50,6 +51,7 @@ __all__ = [
     "Part",
     "Partition",
     "Rule",
+    "Search",
     "Table",
     "Trapezoid",
     "build_toolbox",

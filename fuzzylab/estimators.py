@@ -15,7 +15,7 @@ from fuzzylab.data.columns import has_names
 from fuzzylab.errors import DataError, SettingError
 from fuzzylab.plugin import registry
 from fuzzylab.plugin.components import DEFAULT_ALGORITHM
-from fuzzylab.search.loop import evolve
+from fuzzylab.search.evolve import evolve
 from fuzzylab.search.plan import resolve
 from fuzzylab.search.toolbox import build_toolbox
 

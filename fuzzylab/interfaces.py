@@ -8,7 +8,7 @@ its parameters are filled by name. These come from the run:
 - `seed`: a whole number, for a learner that draws numbers and must still be pure;
 - `encoding`: the run's encoding;
 - `max_rules`: the user's limit, or None;
-- `evaluator`: the run's `Evaluator`, for the `estimate` alone.
+- `evaluator`: the run's `Evaluator`, for the `estimate` and the `loop` alone.
 
 Every other parameter is a setting, which users pass by its name. Where a setting is given a
 `FuzzyModel`, the run starts from that model, and `data` is the table as the model reads it.
@@ -17,7 +17,7 @@ A part that is an object may also have the methods of `Stateful`. A part that ca
 another says so in its attribute `refuses`, as `{"sampler": "the reason"}`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 lazy import numpy as np
@@ -29,6 +29,7 @@ lazy from fuzzylab.search.candidate import Candidate
 lazy from fuzzylab.search.evaluator import Evaluator
 lazy from fuzzylab.search.front import Front
 lazy from fuzzylab.search.individual import Individual
+lazy from fuzzylab.search.loop import Search
 
 
 class RuleBase(Protocol):
@@ -80,6 +81,20 @@ class Operator(Protocol):
     """
 
     def __call__(self, *arguments: Any) -> Any: ...
+
+
+class Loop(Protocol):
+    """The generational scheme: a generator of populations, each a list of scored individuals.
+
+    It gets the first population, scored but in no order, and yields that as generation 0. During
+    each `yield` the run logs, calls back, tells the parts and may move to new rows; it never
+    reorders the list. The run ends at a `yield`, or when the loop returns, and the front comes from
+    the last population that was yielded.
+    """
+
+    def __call__(
+        self, population: list[Individual], search: Search, /
+    ) -> Iterator[Sequence[Individual]]: ...
 
 
 class Objective(Protocol):

@@ -4,6 +4,7 @@ import pickle
 import random
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -129,11 +130,35 @@ def test_a_new_process_finds_the_same_fronts(tmp_path):
     assert output.strip() == str([True] * len(CASES))
 
 
-ROLES = {"encoding": "encoding", "rule_learner": "rule_learner", "sampler": "sampler"}
+ROLES = ("encoding", "rule_learner", "sampler", "loop")
 SWAPS = [
-    *((role, name) for kind, role in ROLES.items() for name in fl.registry.names(kind)),
+    *((role, name) for role in ROLES for name in fl.registry.names(role)),
     *(("objectives", name) for name in fl.registry.names("objective")),
 ]
+
+
+# The parts that eglfp cannot take, with the reason that each must give.
+REFUSALS = {
+    "placed_partitions": "works on the encoding 'strong_partitions' alone",
+    "uniform_partitions": "works on the encoding 'strong_partitions' alone",
+    "rule_subset": "needs rules: give model=",
+    "short_rule_base": "holds the rules itself",
+    "charged_error": "works with the encoding 'short_rule_base' alone",
+    "final_charged_error": "works with the encoding 'short_rule_base' alone",
+    "rel_ra": "need the encoding 'rule_subset'",
+    "rel_rb": "need the encoding 'rule_subset'",
+    "relearnt_error": "serves as the estimate",
+}
+REFUSALS_BY_TASK = {
+    "regression": dict.fromkeys(
+        ["ishibuchi", "f_score", "percent_correct", "percent_wrong"], "is for classification"
+    ),
+    # `hedged` and `winning_examples` wrap a learner, by default one for regression.
+    "classification": dict.fromkeys(
+        ["fasart", "l_irl", "nefprox", "s_irl", "wang_mendel", "hedged", "winning_examples"],
+        "is for regression",
+    ),
+}
 
 
 @pytest.mark.parametrize(("role", "name"), SWAPS)
@@ -141,9 +166,12 @@ SWAPS = [
 def test_every_part_works_in_eglfp_or_says_why_not(role, name, task):
     X, y = numeric_table(12)
     X = X.assign(twin=X["in0"])
-    try:
-        estimator = fitted("eglfp", task, X, as_task(y, task), evaluations=70, options={role: name})
-    except fl.errors.SettingError as error:
-        assert "\n" not in str(error)
+    fit = partial(fitted, "eglfp", task, X, as_task(y, task), evaluations=70, options={role: name})
+    if reason := (REFUSALS | REFUSALS_BY_TASK[task]).get(name):
+        with pytest.raises(fl.errors.SettingError, match=reason) as raised:
+            fit()
+        assert "\n" not in str(raised.value)
     else:
-        assert np.isfinite(estimator.model_.outputs(X)).all()
+        model = fit().model_
+        assert name in model.provenance["parts"][role]
+        assert np.isfinite(model.outputs(X)).all()

@@ -19,7 +19,7 @@ lazy from fuzzylab.data.encoding import encode
 lazy from fuzzylab.data.holdout import held_out_rows
 lazy from fuzzylab.data.targets import task_of_file
 lazy from fuzzylab.report.model_page import model_report
-lazy from fuzzylab.search.loop import evolve
+lazy from fuzzylab.search.evolve import evolve
 lazy from fuzzylab.search.plan import resolve, tasks_of
 lazy from fuzzylab.search.toolbox import build_toolbox, seed_from
 

@@ -14,7 +14,7 @@ from fuzzylab.experiments.datasets import DataSet
 from fuzzylab.experiments.fingerprints import Fingerprint, fingerprint
 from fuzzylab.experiments.local_plugins import imported
 from fuzzylab.experiments.methods import Baseline, Learner, Selection
-from fuzzylab.experiments.rehearsal import rehearse
+from fuzzylab.experiments.rehearsal import rehearse, rehearse_estimator
 from fuzzylab.experiments.sections import check_distinct, located, section
 from fuzzylab.search.plan import resolve
 from fuzzylab.search.provenance import plain
@@ -93,9 +93,10 @@ class VariantReader:
         if not isinstance(weights, dict):
             check_choice("class_weight", weights, (None, "balanced"))
         methods = {task: Learner(resolve(algorithm, task, options), weights) for task in self.tasks}
-        for task, method in methods.items():
-            rehearse(method.plan, self.indices, self.tasks[task])
-        return self._variant(entry, algorithm, methods)
+        variant = self._variant(entry, algorithm, methods)
+        for task, packed in variant.by_task.items():
+            rehearse(packed.payload, self.tasks[task])
+        return variant
 
     def _selection(self, given: Any) -> Variant:
 
@@ -114,9 +115,7 @@ class VariantReader:
                 found(**options) if isinstance(found, type) else clone(found).set_params(**options)
             )
             kind = get_tags(made).estimator_type
-            # scikit-learn checks values only when it fits, which is too late for a study.
-            if hasattr(made, "_parameter_constraints"):
-                made._validate_params()
+            rehearse_estimator(made)
         except (AttributeError, ImportError, TypeError, ValueError) as error:
             raise SettingError(f"the estimator {given!r} is unusable: {one_line(error)}") from error
         name = type(made).__name__

@@ -15,7 +15,8 @@ FROM_THE_RUN = ("data", "rng", "seed", "encoding", "max_rules", "evaluator")
 REQUIRED = Parameter.empty
 
 # How many leading parameters of a function are the arguments of its call.
-_ARGUMENTS = {"rule_learner": 2, "relevance": 2, "sampler": 2, "rule_selector": 2, "encoding": 0}
+_ARGUMENTS = dict.fromkeys(("rule_learner", "relevance", "sampler", "rule_selector", "loop"), 2)
+_ARGUMENTS["encoding"] = 0
 _NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 
 
@@ -88,11 +89,6 @@ class Resolved:
         for inner in self.nested.values():
             yield from inner.walk() if inner else ()
 
-    @property
-    def is_built_in(self) -> bool:
-        module = getattr(getattr(self.component, "func", self.component), "__module__", None)
-        return str(module).startswith("fuzzylab_plugins.")
-
     def settings(self) -> dict[str, Any]:
         """The settings that it takes, nested ones too, with their defaults."""
         return {
@@ -131,9 +127,9 @@ def resolve_component(
     name = given if isinstance(given, str) else name_of(component)
     if any(component is outer for outer in enclosing):
         raise SettingError(f"The {kind} {name!r} cannot be a part of itself.")
-    if kind == "operator" and n_arguments and not _accepts(component, n_arguments):
+    if kind in ("operator", "loop") and n_arguments and not _accepts(component, n_arguments):
         raise SettingError(
-            f"The operator {name!r} does not fit this part, which gives it {n_arguments} arguments."
+            f"The {kind} {name!r} does not fit this part, which gives it {n_arguments} arguments."
         )
     defaults = parameters(kind, component, n_arguments)
     nested = {}

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 DEFAULT_ALGORITHM = "compact"  # of both estimators and of `fuzzylab fit`
+DEFAULT_LOOP = "mu_plus_lambda"  # of an algorithm that has `mate` or `mutate`
 DEFAULT_MEASURE = "pqr"  # of `relevance`, and of what `fuzzylab prune` shows
 
 

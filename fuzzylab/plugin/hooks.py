@@ -11,6 +11,7 @@ HOOKS = {
     "encoding": "fuzzylab_encodings",
     "rule_learner": "fuzzylab_rule_learners",
     "operator": "fuzzylab_operators",
+    "loop": "fuzzylab_loops",
     "objective": "fuzzylab_objectives",
     "relevance": "fuzzylab_relevance_measures",
     "sampler": "fuzzylab_samplers",
@@ -33,6 +34,11 @@ def fuzzylab_rule_learners() -> Any:
 @hookspec
 def fuzzylab_operators() -> Any:
     """Crossover, mutation, tuning and selection: see `interfaces.Operator`."""
+
+
+@hookspec
+def fuzzylab_loops() -> Any:
+    """From one generation to the next: see `interfaces.Loop`."""
 
 
 @hookspec

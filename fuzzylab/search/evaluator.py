@@ -23,6 +23,10 @@ def penalties(weights: tuple[float, ...], n_rules: int) -> tuple[float, ...]:
     return tuple([-weight * PENALTY * n_rules for weight in weights])
 
 
+def within_limit(individual: Individual) -> bool:
+    return min(individual.fitness.wvalues) > -PENALTY
+
+
 def score(name: str, objective: Callable[[Candidate], float], candidate: Candidate) -> float:
     """An objective's value. NaN could win a selection, so only finite numbers pass."""
     value = objective(candidate)
@@ -62,7 +66,10 @@ class Evaluator:
 
     def rules(self, individual: Individual) -> Any:
         """The individual's rule base. Raises `TooManyRules` past the limit."""
-        rules = self.encoding.decode(individual.genome)
+        return self.rules_of(individual.genome)
+
+    def rules_of(self, genome: Any) -> Any:
+        rules = self.encoding.decode(genome)
         if self.learner is not None:
             if hasattr(rules, "n_rules"):
                 raise SettingError("This encoding holds the rules itself: pass rule_learner=None.")
@@ -114,6 +121,9 @@ class Evaluator:
             candidate = self.candidate(individual)
         except TooManyRules as excess:
             return penalties(self.weights, excess.n_rules)
+        return self.scores(candidate)
+
+    def scores(self, candidate: Candidate) -> tuple[float, ...]:
         return tuple([score(name, f, candidate) for name, f in self.objectives.items()])
 
     def decode(self, individual: Individual) -> FuzzyModel:

@@ -21,7 +21,7 @@ class Front(Sequence[FuzzyModel]):
         tolerance: how far above the best estimate a pick may be, as a share of it.
         logbook: a `deap.tools.Logbook` with a line a generation, if a search made the front.
         provenance: the seed, settings, package versions and a hash of the data.
-        stopped: why the search ended: "evaluations", "patience", "time_limit" or "callback".
+        stopped: what ended it: "evaluations", "patience", "time_limit", "callback" or "loop".
     """
 
     def __init__(

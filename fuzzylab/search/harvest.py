@@ -7,10 +7,9 @@ import moocore
 import numpy as np
 from deap import base
 
-from fuzzylab.errors import SettingError
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.search.candidate import Candidate
-from fuzzylab.search.evaluator import PENALTY, score
+from fuzzylab.search.evaluator import score, within_limit
 from fuzzylab.search.front import ESTIMATE, Front
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.provenance import provenance
@@ -20,13 +19,9 @@ from fuzzylab.search.toolbox import score_all
 lazy from fuzzylab.pruning.ranking import Cutter
 
 
-def _within_limit(individual: Individual) -> bool:
-    return min(individual.fitness.wvalues) > -PENALTY
-
-
 def non_dominated(individuals: Sequence[Individual]) -> list[Individual]:
     """Those within the rule limit that no other beats; of equals, the first."""
-    allowed = list(filter(_within_limit, individuals))
+    allowed = list(filter(within_limit, individuals))
     if not allowed:
         return []
     points = np.array([individual.fitness.wvalues for individual in allowed])
@@ -44,9 +39,23 @@ def harvest(
     stopped: str,
     settings: SearchSettings,
 ) -> Front:
-    """The front of a population, with every score exact on all training rows."""
+    """The front of a search's last population, with the ELSE model where that is as good."""
     run: Run = toolbox.run
-    evaluator, record = run.evaluator, provenance(run, settings)
+    models = members(toolbox, population)
+    if not models or (settings.allow_constant and all(model.n_rules for model in models)):
+        candidate = Candidate(constant_model(run.data), run.data)
+        error = estimate(run, candidate)
+        least = min((model.scores[ESTIMATE] for model in models), default=np.inf)
+        if error <= least + abs(least) * settings.pick_tolerance:
+            scores = _constant_scores(run, candidate) | {ESTIMATE: error}
+            models.append(candidate.model.annotated(scores, {}))
+    return front_of(run, models, logbook, stopped, settings)
+
+
+def members(toolbox: base.Toolbox, population: Sequence[Individual]) -> list[FuzzyModel]:
+    """The models that no other beats, with every score exact on all training rows."""
+    run: Run = toolbox.run
+    evaluator = run.evaluator
     finalists = list({i.key(): i for i in toolbox.finish(population)}.values())
     estimates: dict[int, float] = {}
     models = []
@@ -54,33 +63,27 @@ def harvest(
         for individual in finalists:
             if not individual.fitness.valid:
                 score_all(toolbox, [individual])
-                if _within_limit(individual):  # its predictions are still at hand
-                    candidate = evaluator.candidate(individual)
-                    estimates[id(individual)] = _estimate(run, candidate)
+                if within_limit(individual):  # its predictions are still at hand
+                    estimates[id(individual)] = estimate(run, evaluator.candidate(individual))
         for individual in non_dominated(finalists):
             if id(individual) not in estimates:
-                estimates[id(individual)] = _estimate(run, evaluator.candidate(individual))
+                estimates[id(individual)] = estimate(run, evaluator.candidate(individual))
             scores = dict(zip(evaluator.objectives, individual.fitness.values, strict=True))
             scores[ESTIMATE] = estimates[id(individual)]
-            models.append(toolbox.decode(individual).annotated(scores, record))
+            models.append(toolbox.decode(individual).annotated(scores, {}))
+    return models
 
-    if not run.searches and not models:
-        raise SettingError(
-            f"{run.plan.name!r} makes too many rules from this table. Use "
-            "fewer labels or inputs, or an algorithm that searches for small models."
-        )
-    may_be_constant = run.searches and settings.allow_constant
-    if not models or (may_be_constant and all(model.n_rules for model in models)):
-        candidate = Candidate(constant_model(run.data), run.data)
-        estimate = _estimate(run, candidate)
-        least = min((model.scores[ESTIMATE] for model in models), default=np.inf)
-        if estimate <= least + abs(least) * settings.pick_tolerance:
-            scores = _constant_scores(run, candidate) | {ESTIMATE: estimate}
-            models.append(candidate.model.annotated(scores, record))
+
+def front_of(
+    run: Run, models: Sequence[FuzzyModel], logbook: Any, stopped: str, settings: SearchSettings
+) -> Front:
+    """Scored models as the result of this run."""
+    record = provenance(run, settings)
+    models = [model.annotated(model.scores, record) for model in models]
     return Front(
         models,
-        tuple(evaluator.objectives),
-        evaluator.weights,
+        tuple(run.evaluator.objectives),
+        run.evaluator.weights,
         tolerance=settings.pick_tolerance,
         logbook=logbook,
         provenance=record,
@@ -96,7 +99,7 @@ def _cutter(run: Run, model: FuzzyModel) -> Any:
     return Cutter(model, run.data, run.part("ranking"))
 
 
-def _estimate(run: Run, candidate: Candidate) -> float:
+def estimate(run: Run, candidate: Candidate) -> float:
     """Without an `estimate` part, the first objective stands in, signed so that less is better."""
     if run.part("estimate"):
         return score(run.plan.parts["estimate"][0].name, run.part("estimate"), candidate)

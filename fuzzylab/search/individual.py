@@ -6,6 +6,8 @@ from typing import Any
 
 from deap import base
 
+_NESTED = list | dict  # built once: a union costs as much as the copy of a genome
+
 
 class Fitness(base.Fitness):
     """A DEAP fitness that carries its own weights: -1 to minimise, 1 to maximise."""
@@ -29,7 +31,7 @@ class Individual:
 
     def clone(self) -> Individual:
         genome = self.genome
-        is_flat = hasattr(genome, "copy") and not isinstance(genome, list | dict)
+        is_flat = hasattr(genome, "copy") and not isinstance(genome, _NESTED)
         copied = genome.copy() if is_flat else deepcopy(genome)
         return Individual(copied, Fitness(self.fitness.weights, self.fitness.wvalues))
 

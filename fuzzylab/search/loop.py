@@ -1,193 +1,90 @@
-"""The generational loop."""
+"""What a loop works with: the run's operators, checked, and its budget."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
-from functools import partial
-from time import monotonic
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
-from deap import base, tools
-from threadpoolctl import threadpool_limits
-lazy from tqdm import tqdm
+from deap import base
 
-from fuzzylab.errors import PluginError, SettingError
-from fuzzylab.search.foreign import blame_invalid, checked_children, seeded_globals
-from fuzzylab.search.front import Front
-from fuzzylab.search.harvest import harvest
+from fuzzylab.errors import PluginError
+from fuzzylab.search.evaluator import within_limit
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.run import Run
-from fuzzylab.search.settings import SearchSettings
 from fuzzylab.search.toolbox import score_all
-from fuzzylab.search.variation import Tuned
+from fuzzylab.search.variation import guarded
+
+_CALLS_PAST_THE_BUDGET = 100  # for each member: a generation may score one child at a time
 
 
-@dataclass(frozen=True)
-class Generation:
-    """What a callback sees: the first population is generation 0."""
+class Search:
+    """A loop's second argument. Its operators are the toolbox's, and leave their arguments alone.
 
-    number: int
-    evaluations: int
-    population: list[Individual]
-    logbook: tools.Logbook
-
-
-def evolve(
-    toolbox: base.Toolbox,
-    evaluations: int | None = None,
-    *,
-    population_size: int | None = None,
-    time_limit: float | None = None,
-    callback: Callable[[Generation], Any] | None = None,
-    progress: bool = False,
-) -> Front:
-    """Run a (mu + lambda) search through the toolbox's registered functions.
-
-    Args:
-        evaluations, population_size, time_limit: replace the toolbox's settings of these names.
-        callback: called after each generation; a true result stops the run.
-        progress: show a bar on standard error, if that is a terminal.
+    Attributes:
+        mate: `mate(first, second)` gives two children, tuned if the algorithm tunes.
+        mutate: `mutate(individual)` gives a tuple of one.
+        crossover_rate: the chance to cross a pair; 0 without a crossover.
+        mutation_rate: the chance to call `mutate` with, so that each mutation has its own rate.
+        remaining: the evaluations that are left.
+        rescored: whether the population got new scores, on new rows, during the last `yield`.
+            Any other score that the loop has kept is then out of date.
+        toolbox: for any further function that a user has registered.
     """
-    run = getattr(toolbox, "run", None)
-    if not isinstance(run, Run):
-        raise SettingError("evolve needs a toolbox that build_toolbox made.")
-    given: dict[str, Any] = {
-        "evaluations": evaluations,
-        "population_size": population_size,
-        "time_limit": time_limit,
-    }
-    settings = replace(run.settings, **{k: v for k, v in given.items() if v is not None})
-    logbook = tools.Logbook()
-    run.replaced = {name for name, f in vars(toolbox).items() if f is not run.composed.get(name)}
-    # Small BLAS calls are slower on threads, and vary with their count.
-    with threadpool_limits(1), nullcontext() if _is_built_in(run) else seeded_globals(run.rng):
-        if not run.searches:
-            front = harvest(toolbox, toolbox.population(1), logbook, "evaluations", settings)
-            logbook.record(
-                gen=0, evaluations=1, **{k: front[0].scores[k] for k in front.objectives}
-            )
-            return front
-        with run.evaluator.bounded(None if settings.max_rules else settings.search_rules):
-            with _bar(settings.evaluations, progress) as advance:
-                population, stopped = _search(toolbox, settings, logbook, callback, advance)
-            return harvest(toolbox, population, logbook, stopped, settings)
 
+    def __init__(self, toolbox: base.Toolbox, remaining: int, size: int) -> None:
+        run: Run = toolbox.run
+        self.toolbox, self.remaining, self.rescored = toolbox, remaining, False
+        self.mate: Callable[[Individual, Individual], Sequence[Individual]]
+        self.mutate: Callable[[Individual], Sequence[Individual]]
+        self.mate, self.mutate = (self._operator(role) for role in ("mate", "mutate"))
+        self.crossover_rate = run.settings.crossover_rate if run.has("mate") else 0.0
+        self.mutation_rate = run.mutation_chance if run.varies else 0.0
+        self._spare_calls = _CALLS_PAST_THE_BUDGET * size
 
-def _is_built_in(run: Run) -> bool:
-    return run.plan.is_built_in and not run.replaced
+    def _operator(self, role: str) -> Callable[..., Sequence[Individual]]:
+        run, operator = self.toolbox.run, getattr(self.toolbox, role)
+        if not run.parts["tune"]:
+            return guarded(role, operator, self.toolbox, tuned=run.has("tune"))
+        if role in run.replaced:
+            return guarded(role, operator, self.toolbox, tuned=False)
+        return operator  # guarded when its tuning was added
 
-
-def _search(
-    toolbox: base.Toolbox,
-    settings: SearchSettings,
-    logbook: tools.Logbook,
-    callback: Callable[[Generation], Any] | None,
-    advance: Callable[[int], Any],
-) -> tuple[list[Individual], str]:
-    run: Run = toolbox.run
-    crossover_rate = settings.crossover_rate if run.has("mate") else 0.0
-    if not (crossover_rate or run.mutation_chance):
-        raise SettingError("crossover_rate and mutation_rate are both 0, so nothing would vary.")
-    deadline = monotonic() + (np.inf if settings.time_limit is None else settings.time_limit)
-    size = spent = min(settings.population_size, settings.evaluations)
-    population = toolbox.population(size)
-    toolbox.refresh(population)
-    score_all(toolbox, [individual for individual in population if not individual.fitness.valid])
-    population = _survivors(toolbox, population, size)
-    advance(size)
-    number = idle = 0
-    is_built_in = _is_built_in(run)
-    while True:
-        _record(run, logbook, number, spent, population)
-        reasons = {
-            "callback": callback and callback(Generation(number, spent, population, logbook)),
-            "evaluations": spent >= settings.evaluations,
-            "patience": settings.patience and idle >= settings.patience,
-            "time_limit": monotonic() >= deadline,
-        }
-        if any(reasons.values()):
-            return population, next(reason for reason, holds in reasons.items() if holds)
-        number += 1
-        if number % settings.refresh_period == 0 and toolbox.refresh(population):
-            population = _survivors(toolbox, population, size)
-        toolbox.observe(population)
-        operators = (toolbox.mate, toolbox.mutate) if is_built_in else _checked_operators(toolbox)
-        most = settings.evaluations - spent
-        children = _children(toolbox, *operators, population, crossover_rate, most)
+    def score(self, individuals: Iterable[Individual]) -> list[Individual]:
+        """Those that the budget still pays for, from the first on, each with its new fitness."""
+        if not self.remaining:
+            self._spare_calls -= 1
+            if self._spare_calls < 0:
+                raise PluginError("The loop must yield once search.remaining is 0, but goes on.")
+        paid = list(individuals)[: self.remaining]
         try:
-            score_all(toolbox, children)
+            score_all(self.toolbox, paid)
         except ValueError as error:
-            blame_invalid(children, run.evaluator.encoding, error)
-            raise
-        parents, population = population, _survivors(toolbox, population + children, size)
-        if settings.patience:
-            known = {individual.fitness.wvalues for individual in parents}
-            idle = idle + 1 if all(i.fitness.wvalues in known for i in population) else 0
-        spent += len(children)
-        advance(len(children))
+            encoding = self.toolbox.run.evaluator.encoding
+            if all(encoding.is_valid(child.genome) for child in paid):
+                raise
+            raise PluginError(
+                "mate, mutate or the loop made a genome that the encoding does not accept, so it "
+                "cannot be scored. fuzzylab.testing.check_component tells which."
+            ) from error
+        self.remaining -= len(paid)
+        return paid
 
+    def select(self, individuals: Sequence[Individual], k: int) -> list[Individual]:
+        """k survivors, best first."""
+        return self._chosen("select", individuals, k)
 
-def _checked_operators(toolbox: base.Toolbox) -> tuple[Any, Any]:
-    mate, mutate = (partial(checked_children, n, getattr(toolbox, n)) for n in ("mate", "mutate"))
-    if "tune" in toolbox.run.replaced and not toolbox.run.parts["tune"]:
-        return Tuned(mate, toolbox), Tuned(mutate, toolbox)
-    return mate, mutate
+    def parents(self, population: Sequence[Individual], k: int) -> list[Individual]:
+        """k individuals to vary, with repeats, from a population in the order of `select`."""
+        return self._chosen("parents", population, k)
 
+    def newcomers(self, n: int) -> list[Individual]:
+        """n individuals, made as a first population is, and not scored yet."""
+        return self.toolbox.population(n) if n else []
 
-def _children(
-    toolbox: base.Toolbox,
-    mate: Callable[..., Any],
-    mutate: Callable[..., Any],
-    population: list[Individual],
-    crossover_rate: float,
-    most: int,
-) -> list[Individual]:
-    """Crossover and mutation happen independently. A parent that neither touches has no child."""
-    run: Run = toolbox.run
-    n_pairs = (len(population) + 1) // 2
-    parents = toolbox.parents(population, 2 * n_pairs)
-    chances = (crossover_rate, run.mutation_chance, run.mutation_chance)
-    events = (run.rng.random((n_pairs, 3)) < chances).tolist()
-    clone = toolbox.clone
-    children: list[Individual] = []
-    for first, second, (crossed, *mutated) in zip(parents[::2], parents[1::2], events, strict=True):
-        if len(children) >= most:
-            break
-        pair = mate(clone(first), clone(second)) if crossed else (first, second)
-        for child, mutates in zip(pair, mutated, strict=True):
-            if mutates:
-                (child,) = mutate(child if crossed else clone(child))
-            if crossed or mutates:
-                children.append(child)
-    return children[:most]
+    @staticmethod
+    def within_limit(individual: Individual) -> bool:
+        """False for one with too many rules, whose fitness is a penalty of 1e100 or more."""
+        return within_limit(individual)
 
-
-def _survivors(toolbox: base.Toolbox, individuals: list[Individual], k: int) -> list[Individual]:
-    chosen = list(toolbox.select(individuals, k))
-    if len(chosen) != k:
-        raise PluginError(f"select must return exactly {k} individuals, not {len(chosen)}.")
-    return chosen
-
-
-def _record(
-    run: Run, logbook: tools.Logbook, number: int, spent: int, population: list[Individual]
-) -> None:
-    """A line with the best value of each objective."""
-    by_objective = zip(*[individual.fitness.wvalues for individual in population], strict=True)
-    evaluator = run.evaluator
-    columns = zip(evaluator.objectives, evaluator.weights, by_objective, strict=True)
-    best = {name: weight * max(values) for name, weight, values in columns}
-    line = {"gen": number, "evaluations": spent, **best, **run.statistics()}
-    logbook.header = list(line)
-    logbook.record(**line)
-
-
-@contextmanager
-def _bar(total: int, wanted: bool) -> Iterator[Callable[[int], Any]]:
-    if not wanted:
-        yield int
-        return
-
-    with tqdm(total=total, unit=" evaluations", leave=False, disable=None) as bar:
-        yield bar.update
+    def _chosen(self, role: str, individuals: Sequence[Individual], k: int) -> list[Individual]:
+        chosen = list(getattr(self.toolbox, role)(individuals, k))
+        if len(chosen) != k:
+            raise PluginError(f"{role} must return exactly {k} individuals, not {len(chosen)}.")
+        return chosen

@@ -8,7 +8,7 @@ from fuzzylab.common.tasks import TASKS
 from fuzzylab.errors import SettingError, check_choice, check_number
 from fuzzylab.plugin import registry
 from fuzzylab.plugin.binding import Resolved, check_settings, resolve_component
-from fuzzylab.plugin.components import Algorithm
+from fuzzylab.plugin.components import DEFAULT_LOOP, Algorithm
 from fuzzylab.search.settings import SearchSettings
 
 # A part's kind, and the number of arguments that it is called with.
@@ -20,6 +20,7 @@ PARTS = {
     "tune": ("operator", 2),
     "select": ("operator", 2),
     "parents": ("operator", 2),
+    "loop": ("loop", 2),
     "sampler": ("sampler", 2),
     "objectives": ("objective", 1),
     "estimate": ("objective", 1),
@@ -51,10 +52,6 @@ class Plan:
     def components(self) -> Iterator[Resolved]:
         """Every component, nested ones too."""
         return (inner for part in self.parts.values() for top in part for inner in top.walk())
-
-    @property
-    def is_built_in(self) -> bool:
-        return all(component.is_built_in for component in self.components())
 
     def settings(self) -> dict[str, Any]:
         """Every setting with the value in force."""
@@ -133,6 +130,9 @@ def _plan(name: str, task: str, multi_output: bool, options: dict[str, Any]) -> 
     listed = {role: [options[role]] if options.get(role) is not None else [] for role in PARTS}
     listed["mutate"] = [mutation for mutation, _ in mutations]
     listed["objectives"] = _as_list(options.get("objectives"))
+    by_default = bool(listed["mate"] or listed["mutate"]) and not listed["loop"]
+    if by_default:
+        listed["loop"] = [DEFAULT_LOOP]
     parts = {
         role: tuple(resolve_component(kind, given, options, n_arguments) for given in listed[role])
         for role, (kind, n_arguments) in PARTS.items()
@@ -141,8 +141,10 @@ def _plan(name: str, task: str, multi_output: bool, options: dict[str, Any]) -> 
         raise SettingError(f"The algorithm {name!r} needs at least one objective.")
     if not (parts["encoding"] or parts["rule_learner"]):
         raise SettingError(f"The algorithm {name!r} needs an encoding or a rule_learner.")
-    if (parts["mate"] or parts["mutate"]) and not (parts["select"] and parts["encoding"]):
+    if by_default and not (parts["select"] and parts["encoding"]):
         raise SettingError(f"The algorithm {name!r} varies, so it needs an encoding and select.")
+    if parts["loop"] and not parts["encoding"]:
+        raise SettingError(f"The algorithm {name!r} has a loop, so it needs an encoding.")
     _check_refusals(parts)
     search = SearchSettings(**{key: options[key] for key in _SEARCH_SETTINGS if key in options})
     settings = {key: value for key, value in options.items() if key not in PARTS}

@@ -9,11 +9,14 @@ import numpy as np
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.errors import PluginError
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.plugin.binding import Resolved
+from fuzzylab.plugin.binding import Resolved, bind_component
+from fuzzylab.plugin.components import DEFAULT_LOOP
 from fuzzylab.search.evaluator import Evaluator
 from fuzzylab.search.individual import Fitness, Individual
 from fuzzylab.search.plan import Plan
 from fuzzylab.search.variation import chance_of_any
+
+_AFTER_THE_EVALUATOR = ("estimate", "loop")
 
 
 def constant_model(data: Dataset) -> FuzzyModel:
@@ -26,8 +29,8 @@ def starting_model(options: Mapping[str, Any]) -> FuzzyModel | None:
     return next((value for value in options.values() if isinstance(value, FuzzyModel)), None)
 
 
-class _OneGenome:
-    """The encoding of an algorithm that searches nothing."""
+class _NoGenes:
+    """In place of an encoding, so that every toolbox has `population`, `evaluate` and `decode`."""
 
     def __init__(self, meaning: Any) -> None:
         self.meaning = meaning
@@ -65,14 +68,14 @@ class Run:
         if _nothing_to_learn(data) and starting_model(plan.options) is None:
             idle = {role: () for role in plan.parts if role != "objectives"}
             plan = replace(plan, parts={**plan.parts, **idle}, mutation_rates=())
-            encoding = _OneGenome(constant_model(data))
+            encoding = _NoGenes(constant_model(data))
         else:
-            encoding = next((e.bind(values) for e in plan.parts["encoding"]), _OneGenome(None))
+            encoding = next((e.bind(values) for e in plan.parts["encoding"]), _NoGenes(None))
         values["encoding"] = encoding
         self.parts: dict[str, list[Any]] = {
             role: [encoding] if role == "encoding" else [part.bind(values) for part in found]
             for role, found in plan.parts.items()
-            if role != "estimate"
+            if role not in _AFTER_THE_EVALUATOR
         }
         default_rate = self.settings.mutation_rate
         self.mutation_rates = [default_rate if r is None else r for r in plan.mutation_rates]
@@ -87,7 +90,8 @@ class Run:
             self.part("ranking"),
         )
         values["evaluator"] = self.evaluator
-        self.parts["estimate"] = [part.bind(values) for part in plan.parts["estimate"]]
+        for role in _AFTER_THE_EVALUATOR:
+            self.parts[role] = [part.bind(values) for part in plan.parts[role]]
 
     def part(self, role: str) -> Any:
         """The built component of a part, or None where the algorithm has none."""
@@ -97,29 +101,42 @@ class Run:
         return bool(self.parts[role]) or role in self.replaced
 
     @property
-    def searches(self) -> bool:
+    def varies(self) -> bool:
         return self.has("mate") or self.has("mutate")
+
+    @property
+    def searches(self) -> bool:
+        return bool(self.parts["loop"]) or self.varies
+
+    def loop(self) -> Any:
+        """The plan's loop, or the default where a user registered the only operators later."""
+        if self.parts["loop"]:
+            return self.part("loop")
+        return bind_component("loop", DEFAULT_LOOP, {}, rng=self.rng)
 
     @property
     def mutation_chance(self) -> float:
         """The chance that a child undergoes at least one mutation."""
         return chance_of_any(self.mutation_rates or [self.settings.mutation_rate])
 
-    def population(self, n: int | None = None) -> list[Individual]:
-        n = self.settings.population_size if n is None else n
+    def genomes(self, n: int) -> Sequence[Any]:
         genomes = self.evaluator.encoding.population(n)
         if len(genomes) != n:
             raise PluginError(f"The encoding made {len(genomes)} genomes when asked for {n}.")
+        return genomes
+
+    def population(self, n: int | None = None) -> list[Individual]:
+        genomes = self.genomes(self.settings.population_size if n is None else n)
         return [Individual(genome, Fitness(self.evaluator.weights)) for genome in genomes]
 
     def observe(self, population: Sequence[Individual]) -> None:
-        for observe in self._methods("observe"):
+        for observe in self.methods("observe"):
             observe(population)
 
     def move(self, population: Sequence[Individual]) -> bool:
         """Move the parts and the sampler to new rows. True if earlier scores no longer hold."""
         evaluator, sampler = self.evaluator, self.part("sampler")
-        moved = [refresh(population, evaluator) for refresh in self._methods("refresh")]
+        moved = [refresh(population, evaluator) for refresh in self.methods("refresh")]
         before = evaluator.sample
         drawn = sampler(population, evaluator) if sampler else None
         if not isinstance(drawn, tuple | None):
@@ -134,14 +151,15 @@ class Run:
             self.evaluator.sample = self.data
             for individual in individuals:
                 del individual.fitness.values
-        for finish in self._methods("finish"):
+        for finish in self.methods("finish"):
             individuals = list(finish(individuals, self.evaluator))
         return individuals
 
     def statistics(self) -> dict[str, float]:
-        return {k: v for statistics in self._methods("statistics") for k, v in statistics().items()}
+        return {k: v for statistics in self.methods("statistics") for k, v in statistics().items()}
 
-    def _methods(self, name: str) -> Iterator[Any]:
+    def methods(self, name: str) -> Iterator[Any]:
+        """Each part's method for this moment of the run."""
         for built in self.parts.values():
             for part in built:
                 owner = getattr(part, "func", part)  # an object that was given settings

@@ -30,7 +30,7 @@ class ThreadMap:
                     return
                 results[position] = function(item)
 
-        helpers = [self._pool.submit(work) for _ in range(self.n_threads - 1)]
+        helpers = [self._pool.submit(work) for _ in range(min(self.n_threads, len(results)) - 1)]
         try:
             work()
         finally:

@@ -13,9 +13,9 @@ from deap import base
 
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.encoding import encode
-from fuzzylab.errors import PluginError, SettingError
+from fuzzylab.errors import ModelError, PluginError, SettingError, TooManyRules
 from fuzzylab.search import variation
-from fuzzylab.search.foreign import penalising
+from fuzzylab.search.evaluator import penalties
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.plan import resolve, tasks_of
 from fuzzylab.search.run import Run, starting_model
@@ -42,7 +42,7 @@ def build_toolbox(
         X, y: the table; or a `Dataset` as X, without y.
         task: by default the algorithm's only task, or else regression for a numeric y.
         options: parts to replace (encoding, rule_learner, mate, mutate, tune, select, parents,
-            sampler, objectives, estimate, ranking), each a name or an object, and settings.
+            loop, sampler, objectives, estimate, ranking), each a name or an object, and settings.
     """
     model, tasks = starting_model(options), tasks_of(algorithm)
     if isinstance(X, Dataset):
@@ -75,7 +75,7 @@ def score_all(toolbox: base.Toolbox, individuals: Sequence[Individual]) -> None:
     """Give each individual its fitness, through the toolbox's own `map` and `evaluate`."""
     evaluate = toolbox.evaluate
     if "evaluate" in toolbox.run.replaced:
-        evaluate = partial(penalising, evaluate, toolbox.run.evaluator.weights)
+        evaluate = partial(_penalising, evaluate, toolbox.run.evaluator.weights)
     scores = toolbox.map(evaluate, individuals)
     for individual, values in zip(individuals, scores, strict=True):
         fitness = individual.fitness
@@ -83,6 +83,16 @@ def score_all(toolbox: base.Toolbox, individuals: Sequence[Individual]) -> None:
             names = ", ".join(toolbox.run.evaluator.objectives)
             raise PluginError(f"evaluate must give a finite number for {names}, not {values!r}.")
         fitness.wvalues = tuple(map(mul, values, fitness.weights, strict=True))
+
+
+def _penalising(evaluate: Any, weights: tuple[float, ...], individual: Individual) -> Any:
+    """A user's `evaluate`, which may try to decode an individual that has too many rules."""
+    try:
+        return evaluate(individual)
+    except ModelError as error:
+        if not isinstance(error.__cause__, TooManyRules):
+            raise
+        return penalties(weights, error.__cause__.n_rules)
 
 
 def _refresh(toolbox: base.Toolbox, population: Sequence[Individual]) -> bool:
@@ -102,7 +112,8 @@ def _compose(run: Run) -> base.Toolbox:
         mutate = variation.Mutations(mutations, run.mutation_rates, run.rng)
     if run.part("tune"):
         _register(toolbox, tune=run.part("tune"))
-        mate, mutate = variation.Tuned(mate, toolbox), variation.Tuned(mutate, toolbox)
+        mate = variation.guarded("mate", mate, toolbox, tuned=True)
+        mutate = variation.guarded("mutate", mutate, toolbox, tuned=True)
     _register(
         toolbox,
         population=run.population,

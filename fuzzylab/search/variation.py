@@ -1,13 +1,13 @@
 """Joining a plan's operators into the one `mate` and the one `mutate` of a toolbox."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import partial
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from fuzzylab.search.foreign import checked_children
+from fuzzylab.errors import PluginError
 from fuzzylab.search.individual import Individual
 
 
@@ -52,14 +52,43 @@ class Mutations:
         return (individual,)
 
 
-@dataclass(frozen=True)
-class Tuned:
-    """An operator followed by local tuning of each child."""
+def guarded(role: str, operator: Any, toolbox: Any, *, tuned: bool) -> Callable[..., Any]:
+    """`mate` or `mutate` on copies of the parents, with its children checked and perhaps tuned.
 
-    operator: Callable[..., Sequence[Individual]]
-    toolbox: Any  # `tune` is looked up at each call, so that users can register another
+    `clone` and `tune` are looked up at each call, so that users can register others.
+    """
+    checked = partial(_mated if role == "mate" else _mutated, operator, toolbox)
+    return partial(_tuned, checked, toolbox) if tuned else checked
 
-    def __call__(self, *parents: Individual) -> tuple[Individual, ...]:
-        role = "mate" if len(parents) == 2 else "mutate"
-        children = checked_children(role, self.operator, *[parent.clone() for parent in parents])
-        return tuple(map(self.toolbox.tune, children, parents, strict=True))
+
+def _mated(mate: Any, toolbox: Any, first: Individual, second: Individual) -> Sequence[Individual]:
+    children = mate(toolbox.clone(first), toolbox.clone(second))
+    match children:
+        case (one, other) if isinstance(one, Individual) and isinstance(other, Individual):
+            return children
+    raise _wrong_result("mate", "two individuals", children)
+
+
+def _mutated(mutate: Any, toolbox: Any, parent: Individual) -> Sequence[Individual]:
+    children = mutate(toolbox.clone(parent))
+    match children:
+        case (child,) if isinstance(child, Individual):
+            return children
+    raise _wrong_result("mutate", "a tuple of one individual", children)
+
+
+def _tuned(operator: Any, toolbox: Any, *parents: Individual) -> tuple[Individual, ...]:
+    children = []
+    for child, parent in zip(operator(*parents), parents, strict=True):
+        tuned = toolbox.tune(child, toolbox.clone(parent))
+        if not isinstance(tuned, Individual):
+            raise _wrong_result("tune", "an individual", tuned)
+        children.append(tuned)
+    return tuple(children)
+
+
+def _wrong_result(role: str, wanted: str, result: Any) -> PluginError:
+    return PluginError(
+        f"{role} must return {wanted}, not {' '.join(repr(result).split()):.60}. "
+        "individual.with_genome(genome) makes one."
+    )

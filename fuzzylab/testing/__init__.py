@@ -4,6 +4,7 @@ from typing import Any
 
 from fuzzylab.errors import check_choice
 from fuzzylab.testing.contract import ContractError
+from fuzzylab.testing.loops import check_loop
 from fuzzylab.testing.on_models import check_exporter, check_relevance, check_rule_selector
 from fuzzylab.testing.operators import check_operator
 from fuzzylab.testing.parts import (
@@ -20,6 +21,7 @@ __all__ = [
     "check_component",
     "check_encoding",
     "check_exporter",
+    "check_loop",
     "check_objective",
     "check_operator",
     "check_relevance",
@@ -32,6 +34,7 @@ _CHECKS: dict[str, Any] = {
     "encoding": check_encoding,
     "rule_learner": check_rule_learner,
     "operator": check_operator,
+    "loop": check_loop,
     "objective": check_objective,
     "relevance": check_relevance,
     "sampler": check_sampler,

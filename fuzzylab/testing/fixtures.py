@@ -17,6 +17,7 @@ from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.grid import ANY, Grid, GridRules
 from fuzzylab.plugin import registry
 from fuzzylab.plugin.binding import REQUIRED, signature_of
+from fuzzylab.search.evolve import evolve
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.plan import Plan, resolve, tasks_of
 from fuzzylab.search.toolbox import build_toolbox, score_all
@@ -26,7 +27,7 @@ POPULATION = 10
 SMALL = 150
 LARGE = 6_000  # past the size at which samplers take all rows
 
-Builder = Callable[[], base.Toolbox]
+Builder = Callable[..., base.Toolbox]  # keywords are further options
 
 
 @cache
@@ -139,6 +140,8 @@ def _try_out(toolbox: base.Toolbox, role: str) -> None:
             toolbox.mate(first.clone(), first.clone())
         if role == "mutate":
             toolbox.mutate(first.clone())
+        if role == "loop":
+            evolve(toolbox, callback=lambda generation: generation.number)
     except SettingError:
         raise
     except Exception:

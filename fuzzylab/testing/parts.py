@@ -13,8 +13,8 @@ from fuzzylab.errors import TooManyRules
 from fuzzylab.model.storage import from_dict, to_dict
 from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.evaluator import Evaluator
+from fuzzylab.search.evolve import evolve
 from fuzzylab.search.individual import Individual
-from fuzzylab.search.loop import evolve
 from fuzzylab.search.plan import tasks_of
 from fuzzylab.testing.contract import Contract, snapshot
 from fuzzylab.testing.fixtures import (

@@ -60,6 +60,26 @@ def test_a_broken_plugin_is_named_with_its_line(study):
         load_study(study)
 
 
+def test_a_users_own_part_is_tried_first_too():
+    def study_of(objective):
+        entry = {"algorithm": "wang_mendel", "options": {"objectives": [objective]}}
+        return {"data": ["diabetes"], "algorithms": [entry], "test_share": 0.5}
+
+    def needing(n_rows):
+        def objective(candidate):
+            if candidate.data.n_rows < n_rows:
+                raise SettingError("Too few rows.")
+            return 1.0
+
+        return objective
+
+    with pytest.raises(SettingError, match="on diabetes: Too few rows"):
+        load_study(study_of(needing(1000)))
+    assert run_study(study_of(needing(200))).failures.empty
+    crashed = run_study(study_of(lambda candidate: 1 / 0))
+    assert "ZeroDivisionError" in crashed.failures["error"].item()
+
+
 def test_a_local_plugin_does_not_outlast_its_study(study):
     load_study(study)
     assert "power_error" not in fl.registry.names("objective")

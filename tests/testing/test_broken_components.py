@@ -108,7 +108,62 @@ def foreign_selector(model, data):
     return fl.Front([other.annotated({"estimated_error": 0.0}, {})], (), ())
 
 
+def loop_of(step):
+    def loop(population, search):
+        while True:
+            yield population
+            population = step(population, search)
+
+    return loop
+
+
+def mutants(population, search):
+    return [search.mutate(individual)[0] for individual in population]
+
+
+def scoring_for_free(population, search):
+    list(map(search.toolbox.evaluate, population))
+    return search.score(mutants(population, search))
+
+
+def inheriting_fitness(population, search):
+    children = search.score(mutants(population, search))
+    for child, parent in zip(children, population, strict=False):
+        child.fitness.values = parent.fitness.values
+    return children
+
+
+def filling_up(population, search):
+    children = []
+    while len(children) < len(population):
+        children += search.score(search.mutate(population[0]))
+    return children
+
+
+def unseeded(population, search):
+    order = np.random.default_rng().permutation(len(population))
+    return search.score([population[index] for index in order])
+
+
+def stale_elite(population, search):
+    elite = search.select(population, 1)[0].clone()
+    while True:
+        yield [elite.clone(), *search.score(mutants(population, search))]
+
+
 BROKEN = [
+    ("loop", lambda population, search: population, "must yield the population"),
+    ("loop", lambda population, search: iter(()), "ended before it yielded"),
+    ("loop", lambda population: iter([population]), "gives it 2 arguments"),
+    ("loop", loop_of(lambda population, search: []), "a list of individuals"),
+    ("loop", loop_of(lambda population, search: population), "scored nothing"),
+    ("loop", loop_of(mutants), "has not scored"),
+    ("loop", loop_of(scoring_for_free), "outside the budget"),
+    ("loop", loop_of(inheriting_fitness), "fitness is not its own"),
+    ("loop", loop_of(filling_up), "search.remaining is 0"),
+    ("loop", loop_of(unseeded), "two results for one seed"),
+    ("loop", loop_of(lambda p, search: search.score(out_of_bounds(p[0]))), "is_valid"),
+    ("loop", stale_elite, "mind `search.rescored`"),
     ("operator", in_place, "changed its arguments"),
     ("operator", out_of_bounds, "is_valid"),
     ("operator", no_tuple, r"must return `\(child,\)`"),
