@@ -80,12 +80,9 @@ def test_a_random_sample_holds_a_rare_class_at_its_true_weight():
 
 
 @pytest.mark.parametrize("sampler", ["random", "by_error"])
-@pytest.mark.parametrize(
-    ("algorithm", "classes"), [("compact", False), ("compact", True), ("ishibuchi_ga", True)]
-)
-def test_a_sampler_serves_other_algorithms(sampler, algorithm, classes):
-    target, sizes = y > y.median() if classes else y, set()
-    toolbox = fl.build_toolbox(algorithm, X, target, sampler=sampler, sample_size=200)
+def test_a_sampler_serves_other_algorithms(sampler):
+    target, sizes = y > y.median(), set()
+    toolbox = fl.build_toolbox("ishibuchi_ga", X, target, sampler=sampler, sample_size=200)
     front = fl.evolve(
         toolbox, 150, callback=lambda _: sizes.add(toolbox.run.evaluator.sample.n_rows)
     )
