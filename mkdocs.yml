@@ -16,6 +16,7 @@ nav:
   - Research:
       - Composing algorithms: composing.md
       - Writing plugins: plugins.md
+      - The kit: kit.md
       - Studies: studies.md
   - Methods:
       - compact: methods/compact.md

@@ -2,7 +2,7 @@
 
 # Names load on first use, so that `fuzzylab --help` and plugin discovery need no numba or pandas.
 from fuzzylab.common import about, bound
-lazy from fuzzylab import errors, experiments, plots, registry, testing
+lazy from fuzzylab import errors, experiments, kit, plots, registry, testing
 lazy from fuzzylab.data.dataset import Dataset
 lazy from fuzzylab.estimators import FuzzyClassifier, FuzzyRegressor
 lazy from fuzzylab.explain.importance import importance
@@ -61,6 +61,7 @@ __all__ = [
     "export",
     "hookimpl",
     "interpretability",
+    "kit",
     "load_model",
     "maximize",
     "parse_model",

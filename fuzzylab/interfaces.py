@@ -48,6 +48,18 @@ class RuleBase(Protocol):
     def to_model(self) -> FuzzyModel: ...
 
 
+class RuleSubset(RuleBase, Protocol):
+    """A rule base that has some rules of one model, unchanged, so indices study that model once.
+
+    Attributes:
+        whole: that model, as one candidate that all its subsets share; None if the rules changed.
+        kept: the rules' positions in it.
+    """
+
+    whole: Candidate | None
+    kept: np.ndarray
+
+
 class Encoding(Protocol):
     """What a genome is. It may be any object; one with a `copy()` of its own is cloned by that."""
 

@@ -12,9 +12,7 @@ from matplotlib.figure import Figure
 from scipy.stats import gmean
 
 import fuzzylab as fl
-from fuzzylab.experiments import load_results, load_study
-from fuzzylab.experiments.statistics import wilcoxon
-from fuzzylab.pruning.ranking import by_rank, kept_by_quartile
+from fuzzylab.kit import by_rank, kept_by_quartile, mean_errors
 
 MEASURES = ("svd", "pqr", "ols")
 TRIAL = ["data", "learner", "fold", "seed"]
@@ -35,7 +33,7 @@ def against_controls(analysis, points):
     for name in table.index if len(losses["volume"]) > 1 else ():
         control = "ols control" if name == "default" else f"{name.split()[0]} control"
         for kind, by_data in losses.items() if name != control else ():
-            pair = wilcoxon(by_data[[name, control]]).iloc[0]
+            pair = fl.experiments.statistics.wilcoxon(by_data[[name, control]]).iloc[0]
             table.loc[name, [f"{kind} wins", f"{kind} p"]] = pair["wins"], pair["p"]
     return table
 
@@ -68,7 +66,7 @@ def kept_rules(points, results, study):
                     continue
                 shares = kept_by_quartile(values, member.kept_rules) / np.maximum(sizes, 1)
                 head = model.subset(by_rank(values)[: member.rules])
-                error = np.mean((head.predict(rows.X_test) - rows.y_test) ** 2)
+                error = mean_errors(head.predict(rows.X_test), rows.y_test.to_numpy())
                 name = f"{measure} {member.algorithm.split()[-1]}"
                 lines.append(
                     (name, *shares, shares[3] > 0 and shares[0] < 1, error / member.test_mse)
@@ -96,8 +94,8 @@ def plot_one_run(study, results, path):
 
 
 def main(out, source=None):
-    results = load_results(out)
-    study = load_study(source or Path(__file__).with_name("relevance.toml"))
+    results = fl.experiments.load_results(out)
+    study = fl.experiments.load_study(source or Path(__file__).with_name("relevance.toml"))
     analysis = results.analysis()
     points = analysis.points()
     tables = {

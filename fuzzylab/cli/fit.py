@@ -16,7 +16,7 @@ from fuzzylab.common.files import write_atomically
 from fuzzylab.plugin.components import DEFAULT_ALGORITHM
 lazy from fuzzylab.cli import summary
 lazy from fuzzylab.data.encoding import encode
-lazy from fuzzylab.data.holdout import held_out_rows
+lazy from fuzzylab.data.rows import held_out_rows
 lazy from fuzzylab.data.targets import task_of_file
 lazy from fuzzylab.report.model_page import model_report
 lazy from fuzzylab.search.evolve import evolve

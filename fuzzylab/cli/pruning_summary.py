@@ -7,9 +7,10 @@ import pandas as pd
 
 from fuzzylab.cli.summary import of_frame
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.scores import usual_error
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin import registry
-from fuzzylab.posthoc.selection import KEPT, usual_error
+from fuzzylab.posthoc.selection import KEPT
 from fuzzylab.pruning.ranking import by_rank
 from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.front import Front

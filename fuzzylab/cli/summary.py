@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fuzzylab.data.scores import f_scores, mean_errors
 from fuzzylab.data.targets import numeric_target, target_frame
 from fuzzylab.io.table import Table
 from fuzzylab.model.fuzzy_model import FuzzyModel
@@ -76,7 +77,7 @@ def of_training(n_rows: int, n_held_out: int) -> str:
 def _headline(model: FuzzyModel, X: pd.DataFrame, y: Any) -> float:
     if model.schema.classes:
         return model.score(X, y)["accuracy"]
-    return float(((model.outputs(X) - numbers(y)) ** 2).mean())
+    return float(mean_errors(model.outputs(X), numbers(y)).mean())
 
 
 def _measures(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:
@@ -87,7 +88,6 @@ def _class_table(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:
     counts = confusion(model, model.encode(X, y))
     rows, predicted, hits = counts.sum(axis=1), counts.sum(axis=0), counts.diagonal()
     with np.errstate(invalid="ignore"):
-        shares = {"precision": hits / predicted, "recall": hits / rows}
-        shares["F"] = 2 * hits / (rows + predicted)
+        shares = {"precision": hits / predicted, "recall": hits / rows, "F": f_scores(counts)}
     frame = pd.DataFrame({"class": model.classes.astype(str), "rows": rows, **shares})
     return frame.to_string(index=False, float_format="{:.3f}".format, na_rep="-")

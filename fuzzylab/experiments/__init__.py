@@ -1,5 +1,6 @@
 """Studies: run a comparison from one file, analyse it, and check that it repeats."""
 
+from fuzzylab.experiments import statistics
 from fuzzylab.experiments.analysis import Analysis
 from fuzzylab.experiments.checking import Check, check_study
 from fuzzylab.experiments.results import Results, load_results
@@ -15,4 +16,5 @@ __all__ = [
     "load_results",
     "load_study",
     "run_study",
+    "statistics",
 ]

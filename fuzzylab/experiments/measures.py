@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fuzzylab.data.scores import confusion, f_scores, mean_errors
+
 # The first measure of a task is its default error.
 ERRORS = {
     "regression": ("mse", "half_mse", "rmse", "mae"),
@@ -28,22 +30,20 @@ def accuracy_measures(task: str, y: Any, predictions: Any) -> dict[str, float]:
     """Every measure of the task."""
     if task == "classification":
         return _classification_measures(np.asarray(y, object), np.asarray(predictions, object))
-    truth = np.asarray(y, float)
-    residuals = np.asarray(predictions, float).reshape(truth.shape) - truth
-    mse = float(np.mean(residuals**2))
+    truth = np.asarray(y, float).ravel()
+    outputs = np.asarray(predictions, float).reshape(truth.shape)
+    mse = float(mean_errors(outputs, truth))
     if not np.isfinite(mse):
         raise ArithmeticError("Some predictions are not finite.")
-    mae = float(np.mean(np.abs(residuals)))
+    mae = float(mean_errors(outputs, truth, loss=np.abs))
     return {"mse": mse, "half_mse": mse / 2, "rmse": mse**0.5, "mae": mae}
 
 
 def _classification_measures(y: np.ndarray, predictions: np.ndarray) -> dict[str, float]:
     # scikit-learn's metrics sort the labels on each call, which costs more than predicting them.
     codes, classes = pd.factorize(np.concatenate([y, predictions]))
-    right = codes[: len(y)] == codes[len(y) :]
-    hits = np.bincount(codes[: len(y)][right], minlength=len(classes))
-    f_scores = 2 * hits / np.bincount(codes)
-    return {"accuracy": float(right.mean()), "f_score": float(f_scores.mean())}
+    counts = confusion(codes[: len(y)], codes[len(y) :], len(classes))
+    return {"accuracy": float(counts.trace() / len(y)), "f_score": float(np.mean(f_scores(counts)))}
 
 
 def constant_prediction(task: str, y: pd.Series) -> Any:

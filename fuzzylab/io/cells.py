@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fuzzylab.common.drawing import draw_rows
 from fuzzylab.errors import DataError
 from fuzzylab.io.layout import Layout
 from fuzzylab.io.parsing import factorized
@@ -56,8 +57,7 @@ class Cells:
     def sample(self) -> Counter[str]:
         """Like `counts`, but of a fixed sample of the rows if many cells differ."""
         if len(self.values) > _SAMPLE_ROWS:
-            chosen = np.random.default_rng(0).choice(len(self.values), _SAMPLE_ROWS, replace=False)
-            sample = self.where(np.sort(chosen)).counts
+            sample = self.where(draw_rows(len(self.values), _SAMPLE_ROWS)).counts
             if len(sample) > _SAMPLE_ROWS / 2:
                 return sample
         return self.counts

@@ -14,12 +14,12 @@ def membership(
 ) -> float:
     """In a trapezoid with the core `left` to `right` and these slopes; `outside` past its feet."""
     below, above = (left - x) * rise, (x - right) * fall
+    below = below if below > 0.0 else 0.0
     degree = 1.0 - (below if below > above else above)
-    degree = degree if degree < 1.0 else 1.0
     return degree if degree > NOISE else outside
 
 
-@kernel
+@_inline
 def label_positions(
     values: Array, n: int, v: int, bounds: Array, cores: Array, count: int, snap: float, out: Array
 ) -> None:
@@ -59,7 +59,7 @@ def conjoin(firing: float, degree: float, product: bool) -> float:
 @_inline
 def combine(score: float, vote: float, winner: bool) -> float:
     """A score with one more rule's vote: the larger for `winner`, or else the sum."""
-    return (vote if vote > score else score) if winner else score + vote
+    return max(vote, score) if winner else score + vote
 
 
 @_inline

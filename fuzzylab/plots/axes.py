@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.axis import Axis, XAxis
 lazy from matplotlib import pyplot
 
 from fuzzylab.common.escaping import for_plot, one_line
-from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.schema import Schema
 from fuzzylab.errors import check_choice
 
@@ -49,10 +47,3 @@ def output_position(schema: Schema, output: Any) -> int:
         return 0
     check_choice("output", output, names)
     return names.index(output)
-
-
-def at_most(data: Dataset, n_rows: int) -> Dataset:
-    """The rows, or the same random sample of them every time."""
-    if data.n_rows <= n_rows:
-        return data
-    return data.take(np.sort(np.random.default_rng(0).choice(data.n_rows, n_rows, replace=False)))

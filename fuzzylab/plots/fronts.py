@@ -8,6 +8,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.scores import mean_errors
 from fuzzylab.errors import SettingError, check_choice
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plots.axes import new_axes, shortened
@@ -87,6 +88,6 @@ def _error(model: FuzzyModel, data: Dataset) -> float:
     outputs = model.outputs(data)
     if model.schema.classes:
         return 100 * float((outputs.argmax(axis=0) != data.y).mean())
-    errors = np.sqrt(((outputs - data.targets) ** 2).mean(axis=1))
+    errors = np.sqrt(mean_errors(outputs, data.targets))
     spreads = data.targets.std(axis=1) if len(errors) > 1 else np.ones(1)
     return float((errors / np.where(spreads > 0, spreads, 1)).mean())

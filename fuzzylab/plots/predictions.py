@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.rows import thinned
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.scoring import confusion
-from fuzzylab.plots.axes import at_most, name_ticks, new_axes, output_position, shortened
+from fuzzylab.plots.axes import name_ticks, new_axes, output_position, shortened
 from fuzzylab.plots.fonts import legible
 
 _MOST_POINTS = 2_000
@@ -24,7 +25,7 @@ def plot_predictions(
         return _confusion_matrix(model, data, ax or new_axes())
     position = output_position(model.schema, output)
     ax = ax or new_axes()
-    sample = at_most(data, _MOST_POINTS)
+    sample = thinned(data, _MOST_POINTS)
     actual, predicted = sample.targets[position], model.outputs(sample)[position]
     covered = model.covered(sample)
     style: dict[str, Any] = {

@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.rows import thinned
 from fuzzylab.data.schema import Column
 from fuzzylab.errors import SettingError, check_choice, check_number
 from fuzzylab.explain.importance import importance
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.plots.axes import at_most, name_ticks, new_axes, output_position, shortened
+from fuzzylab.plots.axes import name_ticks, new_axes, output_position, shortened
 from fuzzylab.plots.fonts import legible
 
 _CURVE_STEPS, _SURFACE_STEPS = 100, 40
@@ -112,7 +113,7 @@ def _response(model: FuzzyModel, names: list[str], steps: list[np.ndarray], X: A
             model.n_conditions + len(schema.inputs)
         )
         n_rows = np.clip(_CONDITIONS_EVALUATED // work, _FEWEST_ROWS, _MOST_ROWS)
-        data = at_most(model.encode(X), int(n_rows))
+        data = thinned(model.encode(X), int(n_rows))
     table = np.tile(data.table, len(steps[0]))
     table[schema.index[names[0]]] = steps[0].repeat(data.n_rows)
     lines = []

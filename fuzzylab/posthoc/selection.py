@@ -9,7 +9,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from fuzzylab.data.dataset import Dataset
-from fuzzylab.data.schema import Schema
 from fuzzylab.errors import DataError, PluginError, SettingError, check_number
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin.binding import Resolved, check_settings, resolve_component
@@ -108,13 +107,6 @@ def resolve_selector(
             resolved = replace(resolved, nested={**resolved.nested, key: planned})
     check_settings(given, own, f"The rule_selector {resolved.name!r}")
     return Selector(resolved, given)
-
-
-def usual_error(schema: Schema) -> str:
-    """The objective that a subset is judged by, unless the user names another."""
-    if schema.classes:
-        return "f_score"  # by wrong rows alone, a rare class would lose its rules
-    return "mse" if len(schema.outputs) == 1 else "rse"
 
 
 def _positions_by_conditions(model: FuzzyModel) -> dict[Any, list[int]]:

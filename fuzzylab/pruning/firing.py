@@ -9,8 +9,9 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.rows import thinned
 from fuzzylab.model.floors import UNDERFLOW
-from fuzzylab.model.kernels import INPUT, SLOT
+from fuzzylab.model.kernels import CORE_LEFT, CORE_RIGHT, FALL, INPUT, RISE, SLOT
 from fuzzylab.model.packed import PackedRules
 
 _CHUNK_CELLS = 2**18
@@ -39,11 +40,11 @@ class LazyShares:
         self.shape = data.n_rows, len(rules.weights)
         self._rules, self._data = rules, data
         grouped = grouped and data.n_rows >= _FEWEST_ROWS_TO_SORT
-        self.order = like_rows_together(rules, data, 256) if grouped else np.arange(data.n_rows)
+        self.order = _near_rows_together(rules, data) if grouped else np.arange(data.n_rows)
 
     def __getitem__(self, rows: slice) -> np.ndarray:
         chosen = self.order[rows]
-        firing = self._rules.firing(reordered(self._data, chosen).as_rows)
+        firing = self._rules.firing(_reordered(self._data, chosen).as_rows)
         firing *= _row_scales(firing, self._data.weights[chosen])[:, None]
         return firing
 
@@ -115,29 +116,35 @@ def rules_per_row(rules: PackedRules, data: Dataset) -> float:
     return sparse_firing(rules, pilot).nnz / pilot.n_rows
 
 
-def thinned(data: Dataset, n_rows: float) -> Dataset:
-    """At most `n_rows` of the rows: those of `fixed_sample`."""
-    return data if data.n_rows <= n_rows else data.take(fixed_sample(data, int(n_rows)))
-
-
-def fixed_sample(data: Dataset, n_rows: int) -> np.ndarray:
-    """The positions of a random sample of the rows that count, the same one each time."""
-    rows = np.flatnonzero(data.weights)
-    return np.sort(np.random.default_rng(0).choice(rows, min(n_rows, len(rows)), replace=False))
-
-
-def reordered(data: Dataset, rows: np.ndarray) -> Dataset:
+def _reordered(data: Dataset, rows: np.ndarray) -> Dataset:
     """These rows, with their weights as they are."""
     return replace(data, table=data.table.take(rows, axis=1), weights=data.weights[rows])
 
 
-def like_rows_together(rules: PackedRules, data: Dataset, group_size: int) -> np.ndarray:
-    """An order of the rows in which neighbours tend to fire the same rules."""
-    inputs = np.unique(rules.shapes[:, INPUT]).astype(np.int64)[:_MOST_INPUTS_TO_SORT_BY]
+def like_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
+    """An order of the rows in which neighbours tend to fire the very same rules."""
+    stretches = []  # within one, no set of that input begins or ends
+    for v in _inputs_to_sort_by(rules):
+        own = rules.shapes[rules.shapes[:, INPUT] == v].T
+        with np.errstate(divide="ignore"):
+            feet = np.union1d(own[CORE_LEFT] - 1 / own[RISE], own[CORE_RIGHT] + 1 / own[FALL])
+        feet = feet[np.isfinite(feet)]
+        stretches.append(feet.searchsorted(data.values[v]) / max(1, len(feet)))
+    if not stretches:
+        return np.arange(data.n_rows)
+    return KDTree(np.column_stack(stretches), 4, balanced_tree=False).indices
+
+
+def _near_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
+    """Even boxes of rows, for slices so long that they span many sets."""
+    inputs = _inputs_to_sort_by(rules)
     if not len(inputs):
         return np.arange(data.n_rows)
-    points = data.scaled[inputs].T.clip(0, 1)
-    return KDTree(points, group_size, compact_nodes=False).indices
+    return KDTree(data.scaled[inputs].T.clip(0, 1), 256, compact_nodes=False).indices
+
+
+def _inputs_to_sort_by(rules: PackedRules) -> np.ndarray:
+    return np.unique(rules.shapes[:, INPUT]).astype(np.int64)[:_MOST_INPUTS_TO_SORT_BY]
 
 
 def _row_scales(firing: Any, weights: np.ndarray) -> np.ndarray:

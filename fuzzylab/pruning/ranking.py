@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.rows import thinned
 from fuzzylab.errors import DataError, ModelError, PluginError
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin.binding import signature_of
@@ -92,7 +93,7 @@ def _keeping_order(model: FuzzyModel, data: Dataset, measure: Any, max_rules: in
         _MOST_CONDITIONS_TESTED / rules.antecedents.size,
         _MOST_FIRINGS / max(1, firing.rules_per_row(rules, data)),
     )
-    data = firing.thinned(data, max(n_rows, _FEWEST_ROWS))
+    data = thinned(data, max(n_rows, _FEWEST_ROWS))
     if leading := getattr(getattr(measure, "func", measure), "leading", None):
         P, y = firing.sparse_shares(rules, data), firing.weighted_targets(data, rules.default)
         values = _call(leading, model, P, y, count=int(np.clip(2 * max_rules, *_STEPS)))

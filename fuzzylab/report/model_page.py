@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from fuzzylab.common.drawing import draw_rows
 from fuzzylab.data.matching import matched_frame
 from fuzzylab.data.targets import target_frame
 from fuzzylab.explain.importance import importance
@@ -121,7 +122,7 @@ def _sample(rows: Rows, most: int) -> Rows:
     X, y = rows
     if len(X) <= most:
         return rows
-    kept = np.sort(np.random.default_rng(0).choice(len(X), most, replace=False))
+    kept = draw_rows(len(X), most)
     return X.iloc[kept], y.iloc[kept]
 
 

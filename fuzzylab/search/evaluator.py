@@ -8,11 +8,11 @@ from typing import Any
 
 from fuzzylab.common.limits import MAX_RULES
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.rows import thinned
 from fuzzylab.errors import ModelError, Notice, PluginError, SettingError, TooManyRules
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.individual import Individual
-lazy from fuzzylab.pruning.firing import thinned
 lazy from fuzzylab.pruning.ranking import keep_best
 
 PENALTY = 1e100  # per rule, on every objective, for a candidate with too many rules

@@ -8,7 +8,7 @@ import pytest
 
 import fuzzylab as fl
 from fuzzylab.cli import main
-from fuzzylab.data.holdout import held_out_rows
+from fuzzylab.data.rows import held_out_rows
 from tests.tables import as_task, mixed_table
 
 X, y = mixed_table()

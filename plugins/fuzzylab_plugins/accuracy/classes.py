@@ -5,11 +5,12 @@ import numpy as np
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import PluginError, SettingError
+from fuzzylab.kit import macro_f_score
 
 
 @kernel
 def _confusion(probabilities: Array, y: Array, weights: Array) -> Array:
-    """True class x predicted class. A tie goes to the first class, as in prediction."""
+    """`kit.confusion` in one pass with the argmax. A tie goes to the first class."""
     n_classes = len(probabilities)
     confusion = np.zeros((n_classes, n_classes))
     for i in range(len(y)):
@@ -50,8 +51,4 @@ def percent_wrong(candidate: fl.Candidate) -> float:
 @fl.maximize
 def f_score(candidate: fl.Candidate) -> float:
     """Macro F1 over the classes that occur or are predicted, from 0 to 1."""
-    confusion = _confusion_of(candidate, "f_score")
-    sizes = (confusion + confusion.T).sum(axis=0).tolist()
-    hits = confusion.diagonal().tolist()
-    scores = [2 * hit / size for hit, size in zip(hits, sizes, strict=True) if size > 0]
-    return sum(scores) / len(scores)
+    return macro_f_score(_confusion_of(candidate, "f_score"))

@@ -10,10 +10,12 @@ import numpy as np
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import PluginError
+from fuzzylab.kit import mean_errors
 
 
 @kernel(fastmath={"reassoc"})
 def _mean_squared_error(outputs: Array, targets: Array, weights: Array) -> float:
+    """`mean_errors` in one pass, as a search asks for it of every candidate."""
     total = 0.0
     for k in range(len(targets)):
         for i in range(len(weights)):
@@ -43,7 +45,8 @@ def rmse(candidate: fl.Candidate) -> float:
 
 def mae(candidate: fl.Candidate) -> float:
     """Mean absolute error."""
-    return float((np.abs(candidate.outputs - candidate.data.targets) * candidate.weights).mean())
+    data = candidate.data
+    return float(mean_errors(candidate.outputs, data.targets, data.weights, np.abs).mean())
 
 
 def rse(candidate: fl.Candidate) -> float:
@@ -58,6 +61,6 @@ def rae(candidate: fl.Candidate) -> float:
 
 def _relative(candidate: fl.Candidate, loss: np.ufunc) -> float:
     data = candidate.data
-    errors = loss(candidate.outputs - data.targets) @ data.weights
-    spreads = loss(data.baseline[:, None] - data.targets) @ data.weights
+    errors = mean_errors(candidate.outputs, data.targets, data.weights, loss)
+    spreads = mean_errors(data.baseline[:, None], data.targets, data.weights, loss)
     return float(np.divide(errors, spreads, out=np.zeros_like(errors), where=spreads > 0).mean())

@@ -1,6 +1,8 @@
 """The error to expect on unseen rows, from the training rows alone."""
 
 from functools import cached_property
+from itertools import islice
+from math import ceil
 from types import SimpleNamespace
 from typing import Any
 
@@ -9,6 +11,7 @@ import numpy as np
 import fuzzylab as fl
 from fuzzylab.errors import SettingError, check_number
 from fuzzylab.interfaces import TooManyRules
+from fuzzylab.kit import split_rows, usual_error
 from fuzzylab_plugins.accuracy.classes import f_score, percent_wrong
 from fuzzylab_plugins.accuracy.errors import mse, rse
 
@@ -16,6 +19,7 @@ _FOLDS = 5
 _ENOUGH_HELD_OUT = 1_000
 _ROWS_A_RULE = 100  # with this many, overfitting is too slight to be worth measuring
 _SHARE_OF_WRONG_ROWS = 1 / 8  # turns a relative penalty into one on a rate that can be zero
+_ERRORS = {"mse": mse, "rse": rse, "f_score": lambda candidate: 1 - f_score(candidate)}
 
 
 def penalised_error(candidate: fl.Candidate, *, size_penalty: float = 2.0) -> float:
@@ -69,21 +73,15 @@ class RelearntError:
     def _folds(self) -> tuple[list[tuple[fl.Dataset, fl.Dataset]], Any]:
         """(the other rows, a fold) until enough rows are held out; and those rows together."""
         data = self.data
-        order = np.random.default_rng(self.seed).permutation(data.n_rows)
-        every = np.array_split(order, min(_FOLDS, data.n_rows))
-        folds = every[: -(-_ENOUGH_HELD_OUT // len(every[0]))]
-        others = [np.delete(np.arange(data.n_rows), fold) for fold in folds]
-        pairs = [
-            (data.take(rest), data.take(fold)) for rest, fold in zip(others, folds, strict=True)
-        ]
-        return pairs, data.take(np.concatenate(folds))
+        n_folds = min(_FOLDS, data.n_rows)
+        n_needed = ceil(_ENOUGH_HELD_OUT / ceil(data.n_rows / n_folds))
+        splits = list(islice(split_rows(data.n_rows, n_folds, self.seed), n_needed))
+        pairs = [(data.take(rest), data.take(fold)) for rest, fold in splits]
+        return pairs, data.take(np.concatenate([fold for _, fold in splits]))
 
 
 def _error(candidate: fl.Candidate) -> float:
-    schema = candidate.data.schema
-    if schema.classes:
-        return 1 - f_score(candidate)
-    return mse(candidate) if len(schema.outputs) == 1 else rse(candidate)
+    return _ERRORS[usual_error(candidate.data.schema)](candidate)
 
 
 def _error_of(outputs: np.ndarray, data: fl.Dataset) -> float:

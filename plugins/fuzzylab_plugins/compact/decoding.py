@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.model.packed import PackedRules, pack
+from fuzzylab.kit import PackedRules, pack
 from fuzzylab_plugins.compact.genome import Genome
 from fuzzylab_plugins.compact.rounding import plain_numbers
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 import fuzzylab as fl
+from fuzzylab.kit import mean_errors
 from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
 from fuzzylab_plugins.compact.genome import without_rules
 from fuzzylab_plugins.compact.scoring import Scorer
@@ -41,4 +42,4 @@ def _error_of_else(candidate: fl.Candidate) -> float:
     data = candidate.data
     if data.schema.classes:
         return abs(float(np.log(data.baseline[data.y]) @ data.weights)) / data.n_rows
-    return float(np.mean((data.targets - data.baseline[:, None]) ** 2 * data.weights))
+    return float(mean_errors(data.baseline[:, None], data.targets, data.weights).mean())

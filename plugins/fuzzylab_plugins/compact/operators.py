@@ -7,7 +7,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.errors import check_number
-from fuzzylab.search.harvest import non_dominated
+from fuzzylab.kit import non_dominated
 from fuzzylab_plugins.compact import moves
 from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
 from fuzzylab_plugins.compact.genome import Draft, Genome

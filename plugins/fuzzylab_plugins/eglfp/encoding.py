@@ -3,8 +3,8 @@
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.common.limits import MAX_LABELS
 from fuzzylab.errors import check_number
+from fuzzylab.kit import MAX_LABELS
 from fuzzylab_plugins.eglfp import genes
 from fuzzylab_plugins.eglfp.borders import BorderFinder
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.common.limits import MAX_RULES
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import SettingError
 from fuzzylab.interfaces import TooManyRules
+from fuzzylab.kit import MAX_RULES, label_positions
 
 _BLOCK = 512
 _TIE = 1e-12  # closer than this is a tie, so that the data's units cannot decide it
@@ -33,23 +33,12 @@ def _best_labels(
     values: Array, n: int, v: int, bounds: Array, cores: Array, count: int, best: Array, fit: Array
 ) -> None:
     """Write each value's best label to `best`, and multiply `fit` by its membership."""
-    low, span = bounds[v, 0], bounds[v, 1] - bounds[v, 0]
+    label_positions(values, n, v, bounds, cores, count, 0.0, best)
     if bounds[v, 3] > 0:
-        for i in range(n):
-            best[i] = min(max(values[i], 0.0), count - 1.0)
         return
     for i in range(n):
-        best[i] = 0.0
-    for k in range(count - 1 if span > 0 else 0):
-        start = cores[v, k, 1] * span
-        slope = 1 / (cores[v, k + 1, 0] * span - start)
-        for i in range(n):
-            ramp = (values[i] - low - start) * slope
-            ramp = ramp if ramp > 0.0 else 0.0
-            best[i] += ramp if ramp < 1.0 else 1.0
-    for i in range(n):
         label = np.ceil(best[i] - (0.5 + _TIE))
-        fit[i] *= 1 - abs(best[i] - label)
+        fit[i] *= 1 - abs(best[i] - label)  # `label_membership`, less a clip that costs 4%
         best[i] = label
 
 

@@ -7,8 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.data.schema import Column
-from fuzzylab.pruning.firing import thinned
+from fuzzylab.kit import Column, thinned
 from fuzzylab_plugins.interpretability.sets import FuzzySets, scaled_corners
 
 _MOST_ROWS = 10_000
@@ -129,15 +128,14 @@ _known: WeakKeyDictionary[Any, Anatomy] = WeakKeyDictionary()
 
 
 def is_subset(candidate: fl.Candidate) -> bool:
-    """Whether its rules are those of `rules.pool.model` at the positions `rules.kept`."""
-    pool = getattr(candidate.rules, "pool", None)
-    return hasattr(candidate.rules, "kept") and not getattr(pool, "refit", True)
+    """Whether its rules are an `interfaces.RuleSubset` of some model."""
+    return getattr(candidate.rules, "whole", None) is not None
 
 
 def dissect(candidate: fl.Candidate) -> tuple[Anatomy, np.ndarray]:
     """The anatomy of the model that the candidate's rules come from, and their positions in it."""
     if is_subset(candidate):
-        owner, kept = candidate.rules.pool, candidate.rules.kept
+        owner, kept = candidate.rules.whole, candidate.rules.kept
     else:
         owner, kept = candidate, np.arange(candidate.n_rules)
     if owner not in _known:

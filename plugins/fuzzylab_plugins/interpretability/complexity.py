@@ -1,7 +1,7 @@
 """The size of a model."""
 
 import fuzzylab as fl
-from fuzzylab.posthoc.indices import index
+from fuzzylab.kit import index
 from fuzzylab_plugins.interpretability.anatomy import dissect, is_subset
 
 

@@ -10,11 +10,12 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.posthoc.indices import index
+from fuzzylab.kit import index, membership
 from fuzzylab_plugins.interpretability.anatomy import dissect
 from fuzzylab_plugins.interpretability.sets import OPEN
 
 _POINTS = 100
+_NARROWEST = 1e-300  # the width of a vertical edge
 
 
 @fl.maximize
@@ -82,17 +83,17 @@ def _coverage(corners: Array, centres: Array) -> float:
     return total
 
 
+@kernel(inline="always")
+def _degree(corners: Array, s: int, x: float) -> float:
+    a, b, c, d = corners[s, 0], corners[s, 1], corners[s, 2], corners[s, 3]
+    return membership(x, b, 1 / max(b - a, _NARROWEST), c, 1 / max(d - c, _NARROWEST), 0.0)
+
+
 @kernel
 def _normality(corners: Array, centres: Array) -> float:
     total = 0.0
     for s in range(len(corners)):
-        a, b, c, d = corners[s, 0], corners[s, 1], corners[s, 2], corners[s, 3]
-        if b > 1:
-            total += (1 - a) / (b - a) if a < 1 else 0.0
-        elif c < 0:
-            total += d / (d - c) if d > 0 else 0.0
-        else:
-            total += 1.0
+        total += _degree(corners, s, min(max(corners[s, 1], 0.0), 1.0))
     return total / len(corners)
 
 
@@ -113,14 +114,8 @@ def _distinguishability(corners: Array, centres: Array) -> float:
 def _complementarity(corners: Array, centres: Array) -> float:
     sums = np.zeros(_POINTS)
     for s in range(len(corners)):
-        a, b, c, d = corners[s, 0], corners[s, 1], corners[s, 2], corners[s, 3]
-        rise, fall = 1 / (b - a), 1 / (d - c)
         for i in range(_POINTS):
-            x = (i + 0.5) * (1 / _POINTS)
-            up = (x - a) * rise if x < b else 1.0
-            down = (d - x) * fall if x > c else 1.0
-            degree = up if up < down else down
-            sums[i] += degree if degree > 0.0 else 0.0
+            sums[i] += _degree(corners, s, (i + 0.5) * (1 / _POINTS))
     total = 0.0
     for i in range(_POINTS):
         total += min(sums[i], 1 / sums[i])

@@ -4,10 +4,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.data.dataset import Rows
-from fuzzylab.data.schema import read_only
-from fuzzylab.posthoc.indices import index
-from fuzzylab.pruning.firing import only
+from fuzzylab.kit import index, only
 from fuzzylab_plugins.interpretability.anatomy import dissect
 
 
@@ -41,11 +38,12 @@ def rmi(candidate: fl.Candidate) -> float:
     anatomy, kept = dissect(candidate)
     if not len(kept):
         return 0.0
-    model, cores = anatomy.model, anatomy.cores[kept]
-    offsets = np.zeros(len(model.schema.inputs), np.int64)
-    offsets[[model.schema.index[name] for name in model.variables]] = range(cores.shape[1])
+    model, data = anatomy.model, candidate.data
+    table = np.zeros((len(data.table), len(kept)))
+    table[[model.schema.index[name] for name in model.variables]] = anatomy.cores[kept].T
+    cores = fl.Dataset(data.schema, table, np.ones(len(kept)), data.class_weights, data.baseline)
     rules = only(model.packed, kept)
-    outputs, _ = rules.infer(Rows(read_only(cores.ravel()), offsets, cores.shape[1], len(kept)))
+    outputs, _ = rules.infer(cores.as_rows)
     return float(np.minimum(np.abs(outputs.T - rules.consequents) @ anatomy.scales, 1).mean())
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
+from fuzzylab.kit import NOISE, label_membership, label_positions
 
 _BLOCK = 256
-_NOISE = 1e-12  # a membership this small is the rounding of an exact zero, as in inference
 _MOST_DIRECT_CELLS = 4096
 _MOST_SWEPT = 600  # cells x (classes + 1), up to which visiting every cell is the quicker way
 _FEWEST_ROWS_SWEPT = 1000
@@ -43,22 +43,11 @@ def touched_cells(
 
 
 @kernel
-def _positions(values: Array, n: int, bounds: Array, cores: Array, count: int, out: Array) -> None:
-    """Each value counted in labels. `bounds` and `cores` are those of its variable."""
-    low, span = bounds[0], bounds[1] - bounds[0]
-    if bounds[3] > 0:
-        for i in range(n):
-            out[i] = min(max(values[i], 0.0), count - 1.0)
-        return
-    for i in range(n):
-        out[i] = 0.0
-    for k in range(count - 1):
-        start = cores[k, 1] * span
-        slope = 1 / (cores[k + 1, 0] * span - start)
-        for i in range(n):
-            ramp = (values[i] - low - start) * slope
-            ramp = ramp if ramp > _NOISE else 0.0
-            out[i] += ramp if ramp < 1.0 - _NOISE else 1.0
+def _positions(
+    values: Array, n: int, v: int, bounds: Array, cores: Array, count: int, out: Array
+) -> None:
+    """A kernel apart, so that the fast math of `_sweep` does not change its rounding."""
+    label_positions(values, n, v, bounds, cores, count, NOISE, out)
 
 
 @kernel(inline="always")
@@ -85,15 +74,14 @@ def _sweep(
         for i in range(n):
             degrees[0, i] = 1.0
         for v in used:
-            _positions(table[v, start:], n, bounds[v], cores[v], counts[v], positions)
+            _positions(table[v, start:], n, v, bounds, cores, counts[v], positions)
             for cell in range(n_cells - 1, -1, -1):  # each splits into its labels, in place
                 for i in range(n):
                     product[i] = degrees[cell, i]
                 for label in range(counts[v]):
                     split = degrees[cell * counts[v] + label]
                     for i in range(n):
-                        membership = 1.0 - abs(positions[i] - label)
-                        split[i] = product[i] * (membership if membership > 0.0 else 0.0)
+                        split[i] = product[i] * label_membership(positions[i], label)
             n_cells *= counts[v]
         for k in range(len(votes)):
             for i in range(n):
@@ -146,7 +134,7 @@ def _accumulate(
         n = min(_BLOCK, len(y) - start)
         for j in range(len(used)):
             v = used[j]
-            _positions(table[v, start:], n, bounds[v], cores[v], counts[v], positions[j])
+            _positions(table[v, start:], n, v, bounds, cores, counts[v], positions[j])
         for i in range(n):
             n_corners, base = np.uint64(1), np.uint64(0)
             keys[0], degrees[0] = 0, weights[start + i]

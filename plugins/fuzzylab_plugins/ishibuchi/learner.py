@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.common.limits import MAX_RULES
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import SettingError, check_choice, check_number
 from fuzzylab.interfaces import TooManyRules
+from fuzzylab.kit import MAX_RULES
 from fuzzylab_plugins.ishibuchi.cells import touched_cells
 from fuzzylab_plugins.ishibuchi.short_rules import short_antecedents
 

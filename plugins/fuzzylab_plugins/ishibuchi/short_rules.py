@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.model.grid import ANY
+from fuzzylab.kit import ANY, draw_rows
 
 _MOST_ROWS = 6000
 _FEWEST_ROWS_A_CLASS = 20
@@ -156,7 +156,7 @@ def _sample_by_class(
         own = np.flatnonzero((data.y == k) & (weights > 0))
         own_weights = weights[own]
         if data.n_rows > _MOST_ROWS and len(own) > most:
-            own = np.sort(rng.choice(own, most, replace=False))
+            own = draw_rows(own, most, rng)
             own_weights = weights[own] * (own_weights.sum() / weights[own].sum())
         rows.append(own)
         scaled.append(own_weights)

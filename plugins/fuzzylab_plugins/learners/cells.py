@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from fuzzylab.compiling import Array, kernel
+from fuzzylab.kit import conjoin, label_membership, lowest_bit
 
 
 class Matches(NamedTuple):
@@ -71,11 +71,12 @@ def _match(
             bits = alive[word]
             while bits:
                 if len(rules):
-                    rule = word * 64 + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
-                    distance = 0.0
+                    rule = word * 64 + np.int64(lowest_bit(bits))
+                    firing = 1.0
                     for v in range(n_variables):
-                        distance = max(distance, abs(positions[i, v] - labels[rule, v]))
-                    rules[count], strengths[count] = rule, 1 - distance
+                        degree = label_membership(positions[i, v], labels[rule, v])
+                        firing = conjoin(firing, degree, False)
+                    rules[count], strengths[count] = rule, firing
                 bits &= bits - one
                 count += 1
         starts[i + 1] = count

@@ -8,6 +8,7 @@ from math import e
 import numpy as np
 
 from fuzzylab.compiling import Array, kernel
+from fuzzylab.kit import conjoin
 
 # Over uncovered rows: all c, the positives' c and their count. Over all rows: the negatives.
 TOTAL, POSITIVE_TOTAL, POSITIVES, NEGATIVES = range(4)
@@ -79,13 +80,13 @@ def points_within(points: Array, n: int, bounds: Array) -> Array:
 
 @kernel
 def _meet(points: Array, triangles: Array, first: int, last: int, degrees: Array) -> None:
+    """Unlike `kit.membership`, it measures from the feet and leaves the clipping to the caller."""
     for v in range(first, last):
         a, c = triangles[v, 0], triangles[v, 2]
         rise, fall = 1 / (triangles[v, 1] - a), 1 / (c - triangles[v, 1])
         for i in range(len(degrees)):
             up, down = (points[v, i] - a) * rise, (c - points[v, i]) * fall
-            degree = up if up < down else down
-            degrees[i] = degree if degree < degrees[i] else degrees[i]
+            degrees[i] = conjoin(conjoin(up, down, False), degrees[i], False)
 
 
 @kernel(fastmath={"reassoc"}, inline="always")

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.model.packed import PackedRules
-from fuzzylab.pruning.firing import sparse_firing, thinned
+from fuzzylab.kit import PackedRules, mean_errors, sparse_firing, split_rows, thinned
 from fuzzylab_plugins.learners.training import output_spans
 
 _LEARNER = fl.Part("rule_learner", "l_irl")
@@ -26,14 +25,14 @@ def hedged(data: fl.Dataset, grid: Any, *, learner: Any = _LEARNER, seed: int = 
     Each rule is then weighted by how far its rows bear it out, and ELSE is blended in.
     """
     rules = learner(data, grid)
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(data.weights))
+    rows = np.flatnonzero(data.weights)
     if len(rows) < _FEWEST_ROWS or data.schema.classes:
         return rules
     trials, plain_error, mean_error = [], 0.0, 0.0
-    for fold in range(_FOLDS):
-        rest = data.take(np.sort(np.delete(rows, np.s_[fold::_FOLDS])))
+    for others, fold in split_rows(rows, _FOLDS, seed, dealt=True):
+        rest = data.take(others)
         rest = replace(rest, baseline=rest.targets @ rest.weights / rest.n_rows)
-        held_out = data.take(rows[fold::_FOLDS][:_MOST_HELD_OUT])
+        held_out = data.take(fold[:_MOST_HELD_OUT])
         packed = fl.Candidate(learner(rest, grid), rest).model.packed
         trials.append((packed, rest, held_out))
         plain_error += _error(packed.infer(held_out.as_rows)[0], held_out)
@@ -68,6 +67,5 @@ def _hedged_errors(rules: PackedRules, learnt_from: fl.Dataset, held_out: fl.Dat
 
 
 def _error(outputs: np.ndarray, data: fl.Dataset) -> float:
-    return float(
-        (((outputs - data.targets) / output_spans(data)[:, None]) ** 2 @ data.weights).sum()
-    )
+    errors = mean_errors(outputs, data.targets, data.weights) / output_spans(data) ** 2
+    return float(errors.sum()) * data.n_rows

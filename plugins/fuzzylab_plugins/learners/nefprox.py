@@ -7,6 +7,7 @@ import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import check_number
 from fuzzylab.interfaces import TooManyRules
+from fuzzylab.kit import blend, label_membership
 from fuzzylab_plugins.learners import training
 from fuzzylab_plugins.learners.cells import best_labels, matches, occupied_cells
 
@@ -131,15 +132,16 @@ def _back_propagate(
             for p in range(starts[i], starts[i + 1]):
                 total += strengths[p]
                 votes += strengths[p] * consequents[rules[p], k]
-            output = votes / total if total > 0 else default[k]
+            output = blend(votes, total, default[k], 0.0)
             error += weights[i] * (output - targets[k, i]) ** 2
             pull = 2 * weights[i] * (output - targets[k, i]) / total
             for p in range(starts[i], starts[i + 1]):
                 r = rules[p]
                 by_consequent[r, k] += pull * strengths[p]
                 for v in range(labels.shape[1]):
-                    offset = positions[i, v] - labels[r, v]
-                    if 1 - abs(offset) == strengths[p]:  # the weakest condition alone counts
+                    # The weakest condition alone counts.
+                    if label_membership(positions[i, v], labels[r, v]) == strengths[p]:
+                        offset = positions[i, v] - labels[r, v]
                         by_position[i, v] -= pull * (consequents[r, k] - output) * np.sign(offset)
                         break
     return error

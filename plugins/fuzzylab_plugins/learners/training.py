@@ -3,8 +3,8 @@
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.common.limits import MAX_RULES
 from fuzzylab.errors import SettingError, check_number
+from fuzzylab.kit import MAX_RULES, draw_rows
 
 MAX_ROWS = 10_000
 MOST_SHARED_CONDITIONS = 400_000
@@ -19,8 +19,7 @@ def training_rows(name: str, data: fl.Dataset, max_rows: int | None, seed: int) 
     rows = np.flatnonzero(data.weights)
     if max_rows is not None:
         check_number("max_rows", max_rows, 1, whole=True)
-        if len(rows) > max_rows:
-            rows = np.sort(np.random.default_rng(seed).choice(rows, max_rows, replace=False))
+        rows = draw_rows(rows, max_rows, seed)
     return data if len(rows) == data.n_rows else data.take(rows)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from fuzzylab import FuzzyModel
 from fuzzylab.errors import check_number
-from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.pruning.firing import blockwise
+from fuzzylab.kit import blockwise
 from fuzzylab_plugins.relevance.spectral import pqr
 
 

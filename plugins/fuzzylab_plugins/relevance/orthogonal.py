@@ -7,7 +7,7 @@ from scipy import sparse
 
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import DataError, check_number
-from fuzzylab.pruning.firing import blockwise
+from fuzzylab.kit import blockwise
 from fuzzylab_plugins.relevance.reduction import checked, reduced
 
 # A column has no norm left below these shares of its own squared norm, and of the largest one.

@@ -6,8 +6,7 @@ import numpy as np
 from scipy import linalg
 
 from fuzzylab.errors import DataError, check_number
-from fuzzylab.pruning.firing import blockwise
-from fuzzylab.pruning.ranking import count_above_gap
+from fuzzylab.kit import blockwise, count_above_gap
 from fuzzylab_plugins.relevance.reduction import checked, reduced
 
 

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.common.limits import MAX_RULES
 from fuzzylab.errors import PluginError, SettingError, check_choice
 from fuzzylab.interfaces import TooManyRules
-from fuzzylab.pruning.ranking import by_rank, encoded_for, measured
+from fuzzylab.kit import MAX_RULES, by_rank, encoded_for, measured
 from fuzzylab_plugins.rule_selection.greedy import greedy_orders
 from fuzzylab_plugins.rule_selection.pool import Pool, Subset
 from fuzzylab_plugins.rule_selection.sampling import SEARCH_ROWS, check_rows

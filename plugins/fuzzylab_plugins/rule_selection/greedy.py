@@ -12,7 +12,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.pruning.firing import UNDERFLOW, output_units, rules_per_row, sparse_firing, thinned
+from fuzzylab.kit import UNDERFLOW, combine, output_units, rules_per_row, sparse_firing, thinned
 from fuzzylab_plugins.rule_selection.pool import Pool
 
 _MOST_FIRINGS = 1e6
@@ -101,8 +101,7 @@ def _toggle(
             i, h = rows[p], sign * strengths[p]
             total, scale = state[i, n] + h * weights[r], 0.0
             for k in range(n):
-                vote = h * votes[r, k]
-                trial[k] = max(state[i, k], vote) if winner else state[i, k] + vote
+                trial[k] = combine(state[i, k], h * votes[r, k], winner)
                 scale += trial[k]
             if total > state[i, n + 1] * _CANCELLED + UNDERFLOW:
                 scale = scale if winner else total + else_weight

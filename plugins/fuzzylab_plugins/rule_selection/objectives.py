@@ -6,7 +6,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.errors import SettingError
-from fuzzylab.pruning.ranking import measured
+from fuzzylab.kit import measured
 from fuzzylab_plugins.rule_selection.encoding import RuleSubsets
 
 _MEASURE = fl.Part("relevance", "pqr")

@@ -8,8 +8,7 @@ from scipy import sparse
 
 import fuzzylab as fl
 from fuzzylab.errors import SettingError, check_choice
-from fuzzylab.model.packed import PackedRules
-from fuzzylab.pruning.firing import only, sparse_firing, thinned
+from fuzzylab.kit import PackedRules, only, sparse_firing, thinned
 from fuzzylab_plugins.rule_selection.refitting import refitted
 from fuzzylab_plugins.rule_selection.tiles import tiled
 
@@ -30,6 +29,7 @@ class Pool:
         if refit and data.schema.classes:
             raise SettingError("refit is for regression; a classifier keeps its consequents.")
         self.model, self.data, self.packed, self.refit = model, data, model.packed, refit
+        self.whole = None if refit else fl.Candidate(model, data)
         self.sample = thinned(data, search_rows or data.n_rows)
         self.lengths = np.count_nonzero(self.packed.antecedents, axis=1)
         self.tiles = tiled(self.packed, self.sample, _MOST_BYTES)
@@ -56,10 +56,10 @@ class Pool:
 
 
 class Subset:
-    """Some of a pool's rules, as a `RuleBase`."""
+    """Some of a pool's rules, as an `interfaces.RuleSubset`."""
 
     def __init__(self, pool: Pool, kept: np.ndarray) -> None:
-        self.pool, self.kept, self.n_rules = pool, kept, len(kept)
+        self.pool, self.whole, self.kept, self.n_rules = pool, pool.whole, kept, len(kept)
 
     @property
     def n_conditions(self) -> int:

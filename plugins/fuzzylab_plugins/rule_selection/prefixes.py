@@ -12,11 +12,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.errors import SettingError, check_number
-from fuzzylab.plugin.components import name_of
-from fuzzylab.posthoc.selection import usual_error
-from fuzzylab.pruning.ranking import by_rank, count_above_gap, measured
-from fuzzylab.search.evaluator import score
-from fuzzylab.search.front import ESTIMATE
+from fuzzylab.kit import ESTIMATE, by_rank, count_above_gap, measured, name_of, score, usual_error
 from fuzzylab_plugins.rule_selection.pool import Pool
 
 _MEASURE = fl.Part("relevance", "pqr")

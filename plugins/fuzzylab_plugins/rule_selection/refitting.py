@@ -4,8 +4,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 import fuzzylab as fl
-from fuzzylab.model.packed import PackedRules
-from fuzzylab.pruning.firing import UNDERFLOW
+from fuzzylab.kit import UNDERFLOW, PackedRules
 
 # A pull towards the old consequent, in rows. It holds a rule that the data say little about.
 _PULL = 0.01

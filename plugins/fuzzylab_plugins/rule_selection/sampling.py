@@ -7,7 +7,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.errors import check_number
-from fuzzylab.pruning.firing import fixed_sample
+from fuzzylab.kit import draw_rows
 
 SEARCH_ROWS = 30_000
 
@@ -19,7 +19,7 @@ class Fixed:
         check_rows(search_rows)
         self.rows = None
         if search_rows is not None and data.n_rows > search_rows:
-            self.rows = fixed_sample(data, search_rows)
+            self.rows = draw_rows(np.flatnonzero(data.weights), search_rows)  # as `thinned` does
 
     def __call__(
         self, population: Sequence[fl.Individual], evaluator: Any

@@ -1,29 +1,26 @@
 """A firing matrix stored as its non-zero tiles, and the outputs of any subset of its rules.
 
 Like rows are put together, and a tile is one rule's strengths on `WIDTH` neighbouring rows. So a
-subset costs one vector instruction a tile, whether the matrix is sparse or dense.
+subset costs a few vector instructions a tile, whether the matrix is sparse or dense.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, overload
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.model.packed import PackedRules
-from fuzzylab.pruning.firing import UNDERFLOW, firing_in_chunks, like_rows_together, reordered
+from fuzzylab.kit import PackedRules, blend, combine, firing_in_chunks, like_rows_together
 
-WIDTH = 8
+WIDTH = 16
+_PAIR = 2 * WIDTH
 
 
 class Tiles(NamedTuple):
     """Rule r has the tiles `starts[r]` to `starts[r + 1]`.
 
     Attributes:
-        offsets: the first place that each tile covers.
+        offsets: where each tile's rows begin in a line of sums.
         strengths: `WIDTH` values a tile.
         places: where each row of the data stands.
     """
@@ -38,29 +35,30 @@ class Tiles(NamedTuple):
         out = np.empty((len(rules.default), len(self.places)))
         _outputs(
             kept, *self, rules.consequents, rules.weights, rules.default, rules.else_weight,
-            rules.winner, out,
+            rules.winner, WIDTH, out,
         )  # fmt: skip
         return out
 
 
 def tiled(rules: PackedRules, data: fl.Dataset, most_bytes: float) -> Tiles | None:
     """The rules' firing on these rows, or None as soon as it is likely to pass `most_bytes`."""
-    order = like_rows_together(rules, data, WIDTH)
-    padded = reordered(data, np.pad(order, (0, -len(order) % WIDTH), "edge"))
+    order = like_rows_together(rules, data)
+    padded = data.take(np.pad(order, (0, -len(order) % WIDTH), "edge"))
     counts, offsets, strengths = [np.zeros(1, np.int64)], [np.zeros(0, np.uint32)], [np.zeros(0)]
     n_done = n_bytes = 0
     for chunk in firing_in_chunks(rules, padded):
-        is_used = (chunk > 0).view(np.uint64) != 0  # a tile's eight flags, read as one number
+        flags = (chunk > 0).view(np.uint64)  # eight to a number
+        is_used = (flags[:, ::2] | flags[:, 1::2]) != 0
         used = np.flatnonzero(is_used)
         counts.append(is_used.sum(axis=1))
-        offsets.append((used % is_used.shape[1] * WIDTH).astype(np.uint32))
+        offsets.append((used % is_used.shape[1] * _PAIR).astype(np.uint32))
         strengths.append(chunk.reshape(-1, WIDTH).take(used, axis=0).ravel())
         n_done, n_bytes = n_done + len(chunk), n_bytes + strengths[-1].nbytes
         if n_bytes > most_bytes * (n_done / len(rules.weights)) ** 0.5:
             return None
-    starts, places = np.concatenate(counts).cumsum(), order.argsort().astype(np.uint32)
+    starts = np.concatenate(counts).cumsum(dtype=np.uint32)
     joined = np.concatenate(strengths, out=_aligned_zeros(n_bytes // 8))
-    return Tiles(starts, np.concatenate(offsets), joined, places)
+    return Tiles(starts, np.concatenate(offsets), joined, order.argsort().astype(np.uint32))
 
 
 @kernel
@@ -71,70 +69,51 @@ def _aligned_zeros(n: int) -> Array:
     return spare[first : first + n]
 
 
-def _join(sums: Array, place: int, values: Array, first: int, factor: float, most: bool) -> None:
-    """Add a tile times `factor` to the sums at `place`; with `most`, keep the larger of the two."""
-    old, new = sums[place : place + WIDTH], values[first : first + WIDTH] * factor
-    old[:] = np.maximum(old, new) if most else old + new
-
-
-@intrinsic
-def _join_as_vectors(
-    _: Any, sums: Any, place: Any, values: Any, first: Any, factor: Any, most: Any
-) -> Any:
-    """Numba turns no loop this short into vector instructions, so they are written out."""
-
-    def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
-        vector = ir.VectorType(ir.DoubleType(), WIDTH)
-
-        def tile_at(array: int) -> Any:
-            data = context.make_array(signature.args[array])(context, builder, given[array]).data
-            return builder.bitcast(builder.gep(data, [given[array + 1]]), vector.as_pointer())
-
-        factors = ir.Constant(vector, ir.Undefined)
-        for lane in range(WIDTH):
-            factors = builder.insert_element(factors, given[4], ir.IntType(32)(lane))
-        old = builder.load(tile_at(0), align=8)
-        new = builder.fmul(builder.load(tile_at(2), align=8), factors)
-        larger = builder.select(builder.fcmp_ordered(">", new, old), new, old)
-        builder.store(builder.select(given[5], larger, builder.fadd(old, new)), tile_at(0), align=8)
-
-    return types.void(sums, types.int64, values, types.int64, types.float64, types.bool_), generate
-
-
-@overload(_join, strict=False)
-def _join_in_kernels(*_: Any) -> Any:
-    return lambda *_: _join_as_vectors(*_)
+@kernel(inline="always")
+def _line_start(line: int, length: int) -> np.uint64:
+    """Lines of sums go in pairs that take turns every `WIDTH` places. At that fixed distance, one
+    vector loop can add to the totals (line 0) and to the first score (line 1)."""
+    return np.uint64(line // 2 * 2 * length + line % 2 * WIDTH)
 
 
 @kernel
 def _outputs(
     kept: Array, starts: Array, offsets: Array, strengths: Array, places: Array, consequents: Array,
-    weights: Array, default: Array, else_weight: float, winner: bool, out: Array,
+    weights: Array, default: Array, else_weight: float, winner: bool, width: int, out: Array,
 ) -> None:  # fmt: skip
     n_scores, n_rows = out.shape
-    line = (n_rows // WIDTH + 1) * WIDTH
-    sums = _aligned_zeros((n_scores + 1) * line)  # the totals, then a line a score
+    length = (n_rows // WIDTH + 1) * WIDTH
+    sums, scores = _aligned_zeros((n_scores // 2 + 1) * 2 * length), np.empty(length)
+    # LLVM unrolls a short loop of a known length, but vectorises one of 0 or `WIDTH` steps.
+    width &= WIDTH
     for r in kept:
-        weight, is_counted = weights[r], winner
+        weight = weights[r]
         for k in range(n_scores):
-            vote, own = weight * consequents[r, k], (k + 1) * line
-            if not is_counted and (vote != 0.0 or k == n_scores - 1):
-                is_counted = True
+            vote, own = weight * consequents[r, k], _line_start(k + 1, length)
+            if k == 0 and not winner:
                 for t in range(starts[r], starts[r + 1]):
-                    place = int(offsets[t])
-                    _join(sums, place, strengths, t * WIDTH, weight, False)
-                    _join(sums, own + place, strengths, t * WIDTH, vote, False)
+                    place, first = np.uint64(offsets[np.uint64(t)]), np.uint64(t * WIDTH)
+                    for i in range(width):
+                        at, strength = place + np.uint64(i), strengths[first + np.uint64(i)]
+                        sums[at] += strength * weight
+                        sums[at + np.uint64(WIDTH)] += strength * vote
             elif vote != 0.0:
                 for t in range(starts[r], starts[r + 1]):
-                    _join(sums, own + offsets[t], strengths, t * WIDTH, vote, winner)
+                    place, first = own + offsets[np.uint64(t)], np.uint64(t * WIDTH)
+                    for i in range(width):
+                        at, strength = place + np.uint64(i), strengths[first + np.uint64(i)]
+                        sums[at] = combine(sums[at], strength * vote, winner)
     for k in range(n_scores if winner else 0):
-        scores = sums[(k + 1) * line :]
-        for i in range(n_rows):
-            sums[i] += scores[i]
+        own = _line_start(k + 1, length)
+        for row in range(0, length, WIDTH):
+            for i in range(width):
+                at = np.uint64(2 * row + i)
+                sums[at] += sums[own + at]
     for k in range(n_scores):
-        fallback, scores = default[k], sums[(k + 1) * line :]
-        for i in range(n_rows):
-            blend = (scores[i] + else_weight * fallback) / (sums[i] + else_weight)
-            scores[i] = blend if sums[i] > UNDERFLOW else fallback
+        fallback, own = default[k], _line_start(k + 1, length)
+        for row in range(0, length, WIDTH):
+            for i in range(width):
+                at = np.uint64(2 * row + i)
+                scores[np.uint64(row + i)] = blend(sums[own + at], sums[at], fallback, else_weight)
         for i in range(n_rows):
             out[k, i] = scores[places[i]]

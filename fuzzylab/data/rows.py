@@ -1,0 +1,54 @@
+"""Sampling rows, and setting rows aside to measure a model on what it has not seen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+lazy import pandas as pd
+
+from fuzzylab.common.drawing import draw_rows
+from fuzzylab.data.dataset import Dataset
+from fuzzylab.errors import DataError, check_number
+
+FEWEST_ROWS = 5
+
+
+def thinned(data: Dataset, n_rows: float, seed: int | np.random.Generator = 0) -> Dataset:
+    """The data, or if it has more than `n_rows`, a sample of the rows that have weight."""
+    if data.n_rows <= n_rows:
+        return data
+    return data.take(draw_rows(np.flatnonzero(data.weights), int(n_rows), seed))
+
+
+def split_rows(
+    rows: int | np.ndarray, n_folds: int, seed: int | np.random.Generator = 0, dealt: bool = False
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each fold of these positions, or of so many: the others in order, and its own shuffled.
+
+    The shuffled rows are cut into stretches, or `dealt` out like cards.
+    """
+    shuffled = np.random.default_rng(seed).permutation(rows)
+    check_number("n_folds", n_folds, 1, len(shuffled), whole=True)
+    for fold, stretch in enumerate(np.array_split(np.arange(len(shuffled)), n_folds)):
+        places = np.s_[fold::n_folds] if dealt else stretch
+        yield np.sort(np.delete(shuffled, places)), shuffled[places]
+
+
+def held_out_rows(
+    y: pd.Series | pd.DataFrame, share: float, stratify: bool, seed: int
+) -> np.ndarray:
+    """A mask of `share` of the rows. Stratified, every class keeps a row to learn from.
+
+    scikit-learn's splitters refuse a class with a single row, and take long to import.
+    """
+    check_number("The held-out share", share, 0, 0.9)
+    if len(y) < FEWEST_ROWS:
+        raise DataError(f"Too few rows: the table has {len(y)}, and fit needs {FEWEST_ROWS}.")
+    order = np.random.default_rng(seed).permutation(len(y))
+    groups = pd.factorize(np.asarray(y).ravel())[0] if stratify else np.zeros(len(y), int)
+    order = order[groups[order].argsort(kind="stable")]
+    # Evenly spaced picks along the rows, sorted by class, give each class its share.
+    picked = np.diff(np.floor(np.arange(len(y) + 1) * share + 0.5)) > 0
+    picked[np.unique(groups[order], return_index=True)[1]] = False
+    mask = np.zeros(len(y), bool)
+    mask[order[picked]] = True
+    return mask

@@ -1,0 +1,104 @@
+"""The stable helpers for plugin authors. Each loads on first use; docs/kit.md describes them."""
+
+lazy from fuzzylab.common.drawing import draw_rows
+lazy from fuzzylab.common.escaping import for_latex
+lazy from fuzzylab.common.limits import MAX_LABELS, MAX_MAGNITUDE, MAX_RULES
+lazy from fuzzylab.data.matching import UNSEEN
+lazy from fuzzylab.data.rows import split_rows, thinned
+lazy from fuzzylab.data.schema import Column
+lazy from fuzzylab.data.scores import confusion, f_scores, macro_f_score, mean_errors, usual_error
+lazy from fuzzylab.language.tables import label_table, rule_table
+lazy from fuzzylab.language.text import LABELS_HEADING, manner_text, set_text, size_text
+lazy from fuzzylab.model.floors import NOISE, UNDERFLOW
+lazy from fuzzylab.model.formulas import (
+    blend,
+    combine,
+    conjoin,
+    label_membership,
+    label_positions,
+    lowest_bit,
+    membership,
+)
+lazy from fuzzylab.model.grid import ANY
+lazy from fuzzylab.model.packed import PackedRules, pack
+lazy from fuzzylab.model.rules import Condition
+lazy from fuzzylab.model.words import quoted
+lazy from fuzzylab.plugin.components import name_of
+lazy from fuzzylab.posthoc.indices import index
+lazy from fuzzylab.pruning.firing import (
+    blockwise,
+    firing_in_chunks,
+    like_rows_together,
+    only,
+    output_units,
+    rules_per_row,
+    sparse_firing,
+)
+lazy from fuzzylab.pruning.ranking import (
+    by_rank,
+    count_above_gap,
+    encoded_for,
+    kept_by_quartile,
+    measured,
+)
+lazy from fuzzylab.search.evaluator import score
+lazy from fuzzylab.search.front import ESTIMATE
+lazy from fuzzylab.search.harvest import non_dominated
+
+__all__ = [
+    "ANY",
+    "ESTIMATE",
+    "LABELS_HEADING",
+    "MAX_LABELS",
+    "MAX_MAGNITUDE",
+    "MAX_RULES",
+    "NOISE",
+    "UNDERFLOW",
+    "UNSEEN",
+    "Column",
+    "Condition",
+    "PackedRules",
+    "blend",
+    "blockwise",
+    "by_rank",
+    "combine",
+    "confusion",
+    "conjoin",
+    "count_above_gap",
+    "draw_rows",
+    "encoded_for",
+    "f_scores",
+    "firing_in_chunks",
+    "for_latex",
+    "index",
+    "kept_by_quartile",
+    "label_membership",
+    "label_positions",
+    "label_table",
+    "like_rows_together",
+    "lowest_bit",
+    "macro_f_score",
+    "manner_text",
+    "mean_errors",
+    "measured",
+    "membership",
+    "name_of",
+    "non_dominated",
+    "only",
+    "output_units",
+    "pack",
+    "quoted",
+    "rule_table",
+    "rules_per_row",
+    "score",
+    "set_text",
+    "size_text",
+    "sparse_firing",
+    "split_rows",
+    "thinned",
+    "usual_error",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__
