@@ -17,6 +17,7 @@ nav:
       - Composing algorithms: composing.md
       - Writing plugins: plugins.md
       - The kit: kit.md
+      - New parts of a model: parts.md
       - Studies: studies.md
   - Methods:
       - compact: methods/compact.md

@@ -11,10 +11,17 @@ lazy from fuzzylab.io.training import read_table
 lazy from fuzzylab.language.editing import edit
 lazy from fuzzylab.language.parsing import parse_model
 lazy from fuzzylab.language.text import model_text
+lazy from fuzzylab.model.combination import Combination
+lazy from fuzzylab.model.condition import Condition
+lazy from fuzzylab.model.conditions import Gaussian, Labels, Missing, OneOf, Trapezoid
+lazy from fuzzylab.model.consequent import Consequent
+lazy from fuzzylab.model.domain import Domain
+lazy from fuzzylab.model.fired import Fired, Votes
 lazy from fuzzylab.model.fuzzy_model import FuzzyModel
 lazy from fuzzylab.model.grid import Grid, GridRules
+lazy from fuzzylab.model.linear import Linear
 lazy from fuzzylab.model.partition import Partition
-lazy from fuzzylab.model.rules import Labels, OneOf, Rule, Trapezoid
+lazy from fuzzylab.model.rules import Rule
 lazy from fuzzylab.model.scoring import score
 lazy from fuzzylab.model.storage import load_model, save_model
 lazy from fuzzylab.plugin.components import Algorithm, Lazy, Part, maximize
@@ -36,17 +43,25 @@ __version__ = about.VERSION
 __all__ = [
     "Algorithm",
     "Candidate",
+    "Combination",
+    "Condition",
+    "Consequent",
     "Dataset",
+    "Domain",
     "Explanation",
+    "Fired",
     "Front",
     "FuzzyClassifier",
     "FuzzyModel",
     "FuzzyRegressor",
+    "Gaussian",
     "Grid",
     "GridRules",
     "Individual",
     "Labels",
     "Lazy",
+    "Linear",
+    "Missing",
     "OneOf",
     "Part",
     "Partition",
@@ -54,6 +69,7 @@ __all__ = [
     "Search",
     "Table",
     "Trapezoid",
+    "Votes",
     "build_toolbox",
     "errors",
     "evolve",

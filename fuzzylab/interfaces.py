@@ -149,6 +149,16 @@ class Exporter(Protocol):
     def __call__(self, model: FuzzyModel, /) -> str: ...
 
 
+class TNorm(Protocol):
+    """Two arrays of degrees, joined element by element.
+
+    It is commutative, associative and monotone, and 1 is neutral. The other parts of a model are
+    subclasses of `fuzzylab.Condition`, `fuzzylab.Consequent` and `fuzzylab.Combination`.
+    """
+
+    def __call__(self, a: np.ndarray, b: np.ndarray, /) -> np.ndarray: ...
+
+
 class Stateful(Protocol):
     """Moments of a run. A part defines those that it needs."""
 

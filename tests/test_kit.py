@@ -76,7 +76,7 @@ def test_errors_and_scores_equal_those_of_scikit_learn(weighted):
 def test_rows_that_fire_the_same_rules_become_neighbours():
     X = np.random.default_rng(0).normal(size=(2000, 2))
     model = fl.FuzzyRegressor("wang_mendel").fit(X, X.sum(axis=1)).model_
-    order = kit.like_rows_together(model.packed, model.encode(X))
+    order = kit.like_rows_together(model.inference, model.encode(X))
     fires = model.firing(X)[order] > 0
     assert sorted(order) == list(range(2000))
     assert np.diff(fires, axis=0).any(axis=1).sum() < 2 * len(np.unique(fires, axis=0))

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 OPEN = {"fuzzylab", *(f"fuzzylab.{name}" for name in ("kit", "interfaces", "errors", "compiling"))}
 LAZY_PATH = re.compile(r"(fuzzylab(?:\.\w+)+)(?::(\w+))?")
 OF_NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}
-PLUGINS = [p for p in sorted(ROOT.glob("plugins/**/*.py")) if p.parent.name != "export"]
+PLUGINS = sorted(ROOT.glob("plugins/**/*.py"))
 EXAMPLES = [
     path
     for path in sorted(ROOT.glob("examples/**/*.py"))

@@ -10,7 +10,7 @@ import pytest
 import fuzzylab as fl
 from fuzzylab.model.words import number_text
 from fuzzylab.report import model_page as reporting
-from tests.handmade import ODD, TARGET, random_model, random_rows, random_targets
+from tests.handmade import KINDS, ODD, TARGET, random_model, random_rows, random_targets
 from tests.tables import numeric_table
 
 
@@ -34,7 +34,7 @@ def assert_names_stay_text(page, model):
     assert all(name in page.text for name in [*model.variables, TARGET])
 
 
-@pytest.mark.parametrize("kind", ["scatter", "several", "winner", "empty"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_report_is_self_contained_and_keeps_names_as_text(kind):
     model = random_model(kind)
     X = random_rows(model)

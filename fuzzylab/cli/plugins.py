@@ -7,6 +7,7 @@ from typing import Any
 
 from fuzzylab.errors import FuzzylabError, Notice
 from fuzzylab.plugin import registry
+from fuzzylab.plugin.hooks import PARTS_OF_A_MODEL
 lazy from fuzzylab.plugin.binding import resolve_component
 lazy from fuzzylab.search.plan import lineage, resolve, tasks_of
 
@@ -41,7 +42,7 @@ def _describe(kind: str, name: str) -> list[str]:
         documented = getattr(component, "func", component)
         summary = (inspect.getdoc(documented) or "(no description)").split("\n\n")[0]
         direction = " Maximised." if getattr(component, "maximize", False) else ""
-        settings = resolve_component(kind, name, {}).settings()
+        settings = {} if kind in PARTS_OF_A_MODEL else resolve_component(kind, name, {}).settings()
         return [" ".join(summary.split()) + direction, *_listed("settings", settings)]
     lines = [component.description or "(no description)"]
     for task in tasks_of(name):

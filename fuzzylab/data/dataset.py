@@ -1,5 +1,6 @@
 """Training rows as numbers: what every component works on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -18,6 +19,28 @@ class Rows(NamedTuple):
     step: int
     n_rows: int
 
+    @classmethod
+    def of_lines(cls, values: np.ndarray, positions: Any, n_inputs: int) -> Rows:
+        """A view of `values`, which has a line for each of the inputs at `positions`."""
+        offsets = np.zeros(n_inputs, np.int64)
+        offsets[positions] = np.arange(len(values)) * values.shape[1]
+        return cls(read_only(values.reshape(-1)), offsets, 1, values.shape[1])
+
+    def column(self, position: int) -> np.ndarray:
+        """One input's values. A gap is NaN."""
+        return self.flat[self.offsets[position] :: self.step][: self.n_rows]
+
+    def take(self, rows: np.ndarray) -> Rows:
+        """A copy of the rows at these positions."""
+        values = self.flat.take(self.offsets[:, None] + rows * self.step)
+        return Rows.of_lines(values, slice(None), len(values))
+
+    def blocks(self, size: int) -> Iterator[tuple[slice, Rows]]:
+        """At most `size` rows at a time, each block with its place. There is at least one."""
+        for start in range(0, max(1, self.n_rows), size):
+            offsets, n_rows = self.offsets + start * self.step, min(size, self.n_rows - start)
+            yield slice(start, start + n_rows), Rows(self.flat, offsets, self.step, n_rows)
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -29,6 +52,7 @@ class Dataset:
         class_weights: the class weights that `weights` includes; empty for regression.
         baseline: the ELSE consequent: the mean or class frequencies of all training rows.
         rows: where a sample's rows stand among the training rows; None for all of them.
+        gaps: inputs x rows, true where a gap was filled; None if there is none.
     """
 
     schema: Schema
@@ -37,13 +61,14 @@ class Dataset:
     class_weights: np.ndarray
     baseline: np.ndarray
     rows: np.ndarray | None = None
+    gaps: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "table", read_only(np.ascontiguousarray(self.table)))
         object.__setattr__(self, "weights", read_only(self.weights))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arrays = self.table, self.weights, self.class_weights, self.baseline, self.rows
+        arrays = self.table, self.weights, self.class_weights, self.baseline, self.rows, self.gaps
         return Dataset, (self.schema, *arrays)
 
     @property
@@ -88,8 +113,9 @@ class Dataset:
 
     @cached_property
     def as_rows(self) -> Rows:
-        offsets = np.arange(self.n_inputs, dtype=np.int64) * self.n_rows
-        return Rows(self.table.reshape(-1), offsets, 1, self.n_rows)
+        """The inputs as models take them, with the gaps open again."""
+        values = self.values if self.gaps is None else np.where(self.gaps, np.nan, self.values)
+        return Rows.of_lines(values, slice(None), self.n_inputs)
 
     def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> Dataset:
         """A sample of the rows. `weights` multiply the weights that those rows have."""
@@ -99,6 +125,7 @@ class Dataset:
             table=self.table.take(rows, axis=1),
             weights=combined / combined.mean(),
             rows=rows if self.rows is None else self.rows[rows],
+            gaps=None if self.gaps is None else self.gaps.take(rows, axis=1),
         )
 
     def digest(self) -> str:
@@ -107,4 +134,6 @@ class Dataset:
         digest = sha256(repr([(column.name, column.categories) for column in columns]).encode())
         digest.update(self.table.data)
         digest.update(self.weights.data)
+        if self.gaps is not None:
+            digest.update(np.packbits(self.gaps).data)
         return digest.hexdigest()

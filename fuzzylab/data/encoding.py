@@ -11,7 +11,7 @@ from fuzzylab.common.tasks import CLASSIFICATION, TASKS
 from fuzzylab.data import columns, targets
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.matching import encode_column, matched_frame
-from fuzzylab.data.schema import Column, Schema
+from fuzzylab.data.schema import Column, Schema, read_only
 from fuzzylab.errors import DataError, Notice, check_choice
 from fuzzylab.io.judging import identifies_rows
 from fuzzylab.io.spelling import in_name_order
@@ -85,8 +85,7 @@ def encode_like(
     table = np.empty((len(schema.inputs) + len(schema.outputs), len(frame)))
     table[:] = [[column.fill] for column in schema.inputs + schema.outputs]
     for name in needed:
-        values = encode_column(schema[name], frame[name])
-        np.copyto(table[schema.index[name]], values, where=~np.isnan(values))
+        table[schema.index[name]] = encode_column(schema[name], frame[name])
     if y is None:
         weights = targets.sample_weights(sample_weight, len(frame))
         return _dataset(schema, table, weights, np.ones(len(schema.classes)))
@@ -145,7 +144,16 @@ def _dataset(
     else:
         mean = (truth * weights).mean(axis=1)
         baseline = np.clip(mean, truth.min(axis=1), truth.max(axis=1))  # a constant stays exact
-    return Dataset(schema, table, weights, by_class, baseline)
+    return Dataset(schema, table, weights, by_class, baseline, gaps=_fill_gaps(schema, table))
+
+
+def _fill_gaps(schema: Schema, table: np.ndarray) -> np.ndarray | None:
+    gaps = None
+    for position, (column, values) in enumerate(zip(schema.inputs, table, strict=False)):
+        if (is_gap := np.isnan(values)).any():
+            gaps = np.zeros((len(schema.inputs), len(values)), bool) if gaps is None else gaps
+            gaps[position], values[is_gap] = is_gap, column.fill
+    return gaps if gaps is None else read_only(gaps)
 
 
 def _input(values: pd.Series, kept: Any, encoded: np.ndarray) -> Column | str:
@@ -159,7 +167,6 @@ def _input(values: pd.Series, kept: Any, encoded: np.ndarray) -> Column | str:
     if gaps.all():
         return "empty"
     column = _numeric(str(values.name), encoded[~gaps] if gaps.any() else encoded)
-    encoded[gaps] = column.fill
     return column if column.span > 0 else "constant"
 
 
@@ -188,5 +195,5 @@ def _categorical(values: pd.Series, encoded: np.ndarray) -> Column | str:
     code_of = {name: code for code, name in enumerate(categories)}
     recoded = np.array([code_of[name] for name in found])[codes]
     most_frequent = int(np.bincount(recoded[codes >= 0]).argmax())
-    encoded[:] = np.where(codes >= 0, recoded, most_frequent)
+    encoded[:] = np.where(codes >= 0, recoded, np.nan)
     return Column.of_categories(str(values.name), tuple(categories), most_frequent)

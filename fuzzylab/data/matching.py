@@ -8,11 +8,9 @@ import pandas as pd
 
 from fuzzylab.data.columns import as_categories, as_frame, as_numbers, has_names
 from fuzzylab.data.dataset import Rows
-from fuzzylab.data.schema import Column, Schema, read_only
+from fuzzylab.data.schema import UNSEEN, Column, Schema, read_only
 from fuzzylab.errors import DataError, choices
 from fuzzylab.io.spelling import category_text
-
-UNSEEN = -1.0
 
 
 def match_rows(schema: Schema, X: Any, needed: Collection[str]) -> Rows:

@@ -8,6 +8,8 @@ import numpy as np
 
 from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
 
+UNSEEN = -1.0  # the code of a category that training did not have
+
 
 def read_only(array: np.ndarray) -> np.ndarray:
     """A view that cannot be written. Kernels then see one array type, and compile once."""
@@ -22,6 +24,7 @@ class Column:
 
     A categorical column is coded by position in `categories`; `fill` is then a code.
     An input's categories are text. A target's are the class labels, as they were given.
+    Values are clipped to the range, unless it is `open_ended`: a guess, made without a table.
     """
 
     name: str
@@ -29,6 +32,7 @@ class Column:
     high: float
     fill: float
     categories: tuple[Any, ...] = ()
+    open_ended: bool = False
 
     @classmethod
     def of_categories(cls, name: str, categories: tuple[Any, ...], fill: int = 0) -> Column:
@@ -37,6 +41,17 @@ class Column:
     @property
     def span(self) -> float:
         return self.high - self.low
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """What values are clipped to."""
+        if self.open_ended:
+            return -np.inf, np.inf
+        return UNSEEN if self.categories else self.low, self.high
+
+    def read(self, values: np.ndarray) -> np.ndarray:
+        """The values as rules see them: clipped, and with gaps filled."""
+        return np.where(np.isnan(values), self.fill, values.clip(*self.limits))
 
 
 @dataclass(frozen=True)

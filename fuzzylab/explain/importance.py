@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from fuzzylab.data.dataset import Rows
-from fuzzylab.data.schema import read_only
 from fuzzylab.errors import DataError
 from fuzzylab.model.fuzzy_model import FuzzyModel
 
@@ -27,17 +26,16 @@ def importance(model: FuzzyModel, X: Any) -> pd.Series:
     drawn, donors = np.random.default_rng(0).integers(rows.n_rows, size=(2, n_draws))
     positions = [model.schema.index[name] for name in model.variables]
     values = rows.flat[rows.offsets[positions, None] + drawn * rows.step]
-    offsets = np.zeros_like(rows.offsets)
-    offsets[positions] = np.arange(len(positions)) * n_draws
-    sample = Rows(read_only(values.reshape(-1)), offsets, 1, n_draws)  # a view of `values`
+    sample = Rows.of_lines(values, positions, len(rows.offsets))
 
-    before = model.packed.infer(sample)[0]
+    inference = model.inference_for(n_draws * (len(positions) + 1))
+    before = inference.infer(sample)[0]
     scale = np.array([output.span or 1.0 for output in model.schema.outputs])[:, None]
     changes = np.zeros(len(positions))
     for line, position in enumerate(positions):
         original = values[line].copy()
         values[line] = rows.flat[rows.offsets[position] + donors * rows.step]
-        changes[line] = (np.abs(model.packed.infer(sample)[0] - before) / scale).mean()
+        changes[line] = (np.abs(inference.infer(sample)[0] - before) / scale).mean()
         values[line] = original
     shares = pd.Series(changes / (changes.sum() or 1), list(model.variables), name="importance")
     return shares.sort_values(ascending=False, kind="stable")

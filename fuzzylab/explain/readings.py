@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from fuzzylab.data.dataset import Dataset, Rows
-from fuzzylab.data.matching import UNSEEN, matched_frame
-from fuzzylab.data.schema import Column
+from fuzzylab.data.matching import matched_frame
+from fuzzylab.data.schema import UNSEEN, Column
 from fuzzylab.io.spelling import category_text
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.words import name_text, number_text, word_text
@@ -22,11 +22,12 @@ class Readings:
     def __init__(self, model: FuzzyModel, X: Any, rows: Rows) -> None:
         self.columns = [model.schema[name] for name in model.variables]
         self._names = [name_text(name) for name in model.variables]
+        self._filled = {c.column for c in model.conditions if not c.sees_gaps}
+        self._filled.update(name for outcome in model.varying for name in outcome.inputs)
         self._values = np.empty((len(self.columns), rows.n_rows))
         self._new_categories: dict[tuple[int, int], str] = {}
         for line, column in enumerate(self.columns):
-            first = rows.offsets[model.schema.index[column.name]]
-            self._values[line] = rows.flat[first :: rows.step][: rows.n_rows]
+            self._values[line] = rows.column(model.schema.index[column.name])
             if column.categories and not isinstance(X, Dataset):
                 new = np.flatnonzero(self._values[line] == UNSEEN).tolist()
                 cells = matched_frame(model.schema, X, ())[column.name].iloc[new] if new else ()
@@ -48,7 +49,9 @@ class Readings:
         """By row, a sentence for each gap, value out of range and new category."""
         notes = defaultdict(list)
         for line, (column, values) in enumerate(zip(self.columns, self._values, strict=True)):
-            for row in np.flatnonzero(~((column.low <= values) & (values <= column.high))).tolist():
+            low, high = (column.low, column.high) if column.categories else column.limits
+            is_unusual = ~((low <= values) & (values <= high)) & (column.name in self._filled)
+            for row in np.flatnonzero(is_unusual).tolist():
                 notes[row].append(f"{self._names[line]} {_remark(column, self.value(line, row))}.")
         return notes
 

@@ -3,12 +3,12 @@
 lazy from fuzzylab.common.drawing import draw_rows
 lazy from fuzzylab.common.escaping import for_latex
 lazy from fuzzylab.common.limits import MAX_LABELS, MAX_MAGNITUDE, MAX_RULES
-lazy from fuzzylab.data.matching import UNSEEN
 lazy from fuzzylab.data.rows import split_rows, thinned
-lazy from fuzzylab.data.schema import Column
+lazy from fuzzylab.data.schema import UNSEEN, Column
 lazy from fuzzylab.data.scores import confusion, f_scores, macro_f_score, mean_errors, usual_error
 lazy from fuzzylab.language.tables import label_table, rule_table
-lazy from fuzzylab.language.text import LABELS_HEADING, manner_text, set_text, size_text
+lazy from fuzzylab.language.text import LABELS_HEADING, manner_text, range_texts, size_text
+lazy from fuzzylab.model.domain import number
 lazy from fuzzylab.model.floors import NOISE, UNDERFLOW
 lazy from fuzzylab.model.formulas import (
     blend,
@@ -19,17 +19,17 @@ lazy from fuzzylab.model.formulas import (
     lowest_bit,
     membership,
 )
+lazy from fuzzylab.model.fuzzy_model import Inference
 lazy from fuzzylab.model.grid import ANY
-lazy from fuzzylab.model.packed import PackedRules, pack
-lazy from fuzzylab.model.rules import Condition
-lazy from fuzzylab.model.words import quoted
+lazy from fuzzylab.model.lookup import registered_name
+lazy from fuzzylab.model.phrases import pattern, unmasked
+lazy from fuzzylab.model.words import number_text, quoted, word_text
 lazy from fuzzylab.plugin.components import name_of
 lazy from fuzzylab.posthoc.indices import index
 lazy from fuzzylab.pruning.firing import (
     blockwise,
     firing_in_chunks,
     like_rows_together,
-    only,
     output_units,
     rules_per_row,
     sparse_firing,
@@ -56,8 +56,7 @@ __all__ = [
     "UNDERFLOW",
     "UNSEEN",
     "Column",
-    "Condition",
-    "PackedRules",
+    "Inference",
     "blend",
     "blockwise",
     "by_rank",
@@ -84,19 +83,23 @@ __all__ = [
     "membership",
     "name_of",
     "non_dominated",
-    "only",
+    "number",
+    "number_text",
     "output_units",
-    "pack",
+    "pattern",
     "quoted",
+    "range_texts",
+    "registered_name",
     "rule_table",
     "rules_per_row",
     "score",
-    "set_text",
     "size_text",
     "sparse_firing",
     "split_rows",
     "thinned",
+    "unmasked",
     "usual_error",
+    "word_text",
 ]
 
 

@@ -1,83 +1,136 @@
 """The columns of a model that is written without a table: what its text implies."""
 
 import re
-from collections.abc import Mapping
-from math import isnan
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from math import isfinite, isnan
+from typing import Any
 
 from fuzzylab.common.tasks import CLASSIFICATION
 from fuzzylab.data.columns import default_names
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import ModelError
-from fuzzylab.language import syntax
-from fuzzylab.language.resolving import class_percentages
-from fuzzylab.language.syntax import WrittenModel, unmasked
-from fuzzylab.model import checks
+from fuzzylab.language.resolving import Reader, closed_partition
+from fuzzylab.language.syntax import SOLE_OUTPUT, WrittenModel, on_line
+from fuzzylab.model import lookup
+from fuzzylab.model.conditions import ONE_OF, Missing
+from fuzzylab.model.consequents import class_percentages, odds_factors
+from fuzzylab.model.domain import Domain, number
 from fuzzylab.model.partition import Partition
+from fuzzylab.model.phrases import NEGATION, listed, unmasked
 from fuzzylab.model.words import word_text
 
 _PLACEHOLDER = re.compile(r"x(0|[1-9][0-9]{0,3})")
 
+type Phrases = dict[str, int]  # each with its first line
+
 
 def drafted_schema(
-    written: WrittenModel, partitions: Mapping[str, object], task: str | None
+    written: WrittenModel, given: Mapping[str, object], task: str | None, combination: str
 ) -> Schema:
     """A numeric column spans its fuzzy sets. A column without any has the categories named."""
-    numbers = {}
-    for name, given in partitions.items():
-        if not isinstance(given, Partition):
-            raise ModelError(f"Without X and y, {name!r} needs a Partition.")
-        numbers[name] = given.cores.ravel().tolist()
-    for name, partition in written.partitions.items():
-        numbers[name] = [edge for core in partition.cores for edge in core if not isnan(edge)]
-    asked: dict[str, list[str]] = {name: [] for name in numbers}
-    said: dict[str, list[str]] = {}
-    for rule in [*written.rules, *filter(None, [written.otherwise])]:
+    partitions = _partitions(written, given)
+    asked: dict[str, Phrases] = {name: {} for name in partitions}
+    said: dict[str, Phrases] = {}
+    named = [c.column for rule in written.lines for c in rule.outcomes if c.column != SOLE_OUTPUT]
+    sole = [*named, *written.ranges, "y"][0]
+    for rule in written.lines:
         for phrases, clauses in ((asked, rule.conditions), (said, rule.outcomes)):
             for name, phrase in clauses:
-                phrases.setdefault(name, []).append(phrase)
+                phrases.setdefault(name or sole, {}).setdefault(phrase, rule.line)
     for name in said:
         if asked.pop(name, None):
             raise ModelError(f"{name!r} stands both before and after THEN.")
-    inputs = tuple(_input(name, phrases, numbers.get(name)) for name, phrases in asked.items())
-    outputs = tuple(
-        _output(name, phrases, numbers.get(name), task) for name, phrases in said.items()
-    )
+    draft = _Draft(partitions, asked)
+    outputs = [draft.output(name, phrases, task) for name, phrases in said.items()]
     if len(outputs) > 1 and any(output.categories for output in outputs):
         raise ModelError(f"Several outputs must all be numeric, unlike {', '.join(said)}.")
-    names = list(asked)
+    if lookup.part("combination", combination).adds_up:
+        outputs = [replace(output, open_ended=not output.categories) for output in outputs]
+    names = [name for name in dict.fromkeys([*asked, *draft.computed_with]) if name not in said]
+    inputs = tuple(draft.input(name, asked.get(name, {})) for name in names)
     if names and all(map(_PLACEHOLDER.fullmatch, names)):  # so that an array matches by position
         names = default_names(max(int(name[1:]) for name in names) + 1)
-    return Schema(tuple(names), inputs, outputs)
+    return Schema(tuple(names), inputs, tuple(outputs))
 
 
-def _input(name: str, phrases: list[str], edges: list[float] | None) -> Column:
-    trapezoids = filter(None, map(syntax.TRAPEZOID.fullmatch, phrases))
-    corners = [float(corner) for found in trapezoids for corner in found.groups() if corner]
-    if corners or edges is not None:
-        return _spanning(name, corners + (edges or []))
-    if not any(map(syntax.ONE_OF.fullmatch, phrases)):  # else forgotten labels would go unnoticed
-        raise ModelError(
-            f"{name!r} has no labels. Give it some; or if it holds categories, pass X and y, or "
-            f"write 'is one of {{{word_text(unmasked(phrases[0]))}}}' in one rule."
-        )
-    categories: set[str] = set()
-    for phrase in phrases:
-        if syntax.NEGATION.fullmatch(phrase):
-            raise ModelError(f"Without X, the other categories of {name!r} are unknown to 'not'.")
-        found = syntax.ONE_OF.fullmatch(phrase)
-        categories.update(map(unmasked, syntax.listed(found[1]) if found else [phrase]))
-    return Column.of_categories(name, tuple(sorted(categories)))
+def _partitions(written: WrittenModel, given: Mapping[str, object]) -> dict[str, Partition]:
+    partitions = {}
+    for name, partition in given.items():
+        if not isinstance(partition, Partition):
+            raise ModelError(f"Without X and y, {name!r} needs a Partition.")
+        partitions[name] = partition
+    for name, (line, words, cores) in written.partitions.items():
+        with on_line(line):
+            edges = _spanning(name, [edge for core in cores for edge in core if not isnan(edge)])
+            partitions[name] = closed_partition(cores, words, edges.low, edges.high)
+    return partitions
 
 
-def _output(name: str, phrases: list[str], edges: list[float] | None, task: str | None) -> Column:
-    values = [float(phrase) for phrase in phrases if syntax.VALUE.fullmatch(phrase)]
-    if task == CLASSIFICATION or (task is None and edges is None and not values):
-        classes = {word for phrase in phrases for word, _ in class_percentages(phrase)}
-        return Column.of_categories(name, tuple(sorted(classes)))
-    return _spanning(name, edges or values)
+class _Draft:
+    """Reads each phrase as if its column were numeric, and sees what kind of part comes of it."""
+
+    def __init__(self, partitions: Mapping[str, Partition], inputs: Iterable[str]) -> None:
+        self.partitions, self.computed_with = partitions, dict[str, None]()
+        self._schema = Schema(tuple(inputs), tuple(_spanning(name, []) for name in inputs), ())
+
+    def input(self, name: str, phrases: Phrases) -> Column:
+        parts = list(self._parts("condition", name, phrases))
+        own = [part for part in parts if part.is_own_set]
+        is_factor = name in self.computed_with and len(parts) == len(phrases)
+        if own or name in self.partitions or is_factor:
+            corners = [corner for part in own for corner in part.corners(self._domain(name))]
+            column = _spanning(name, [*filter(isfinite, corners), *self._edges(name)])
+            is_closed = name not in self.computed_with and all(part.clips for part in parts)
+            return replace(column, open_ended=not is_closed)
+        if len(parts) == len(phrases):
+            return replace(_spanning(name, []), open_ended=True)
+        return self._categorical(name, phrases)
+
+    def output(self, name: str, phrases: Phrases, task: str | None) -> Column:
+        parts = [] if task == CLASSIFICATION else list(self._parts("consequent", name, phrases))
+        if task == CLASSIFICATION or not (task or parts or name in self.partitions):
+            named = (odds_factors(phrase) or class_percentages(phrase) for phrase in phrases)
+            classes = {word for pairs in named for word, _ in pairs}
+            return Column.of_categories(name, tuple(sorted(classes)))
+        self.computed_with |= {read: None for part in parts for read in part.inputs}
+        values = [entry for part in parts for entry in part.stored()[0] if isinstance(entry, float)]
+        return _spanning(name, self._edges(name) or values)
+
+    def _categorical(self, name: str, phrases: Phrases) -> Column:
+        words = [phrase for phrase in phrases if not Missing.parse(phrase, self._domain(name))]
+        if not any(map(ONE_OF.fullmatch, words)):  # else forgotten labels would go unnoticed
+            raise ModelError(
+                f"{name!r} has no labels. Give it some; or if it holds categories, pass X and y, "
+                f"or write 'is one of {{{word_text(unmasked(words[0]))}}}' in one rule."
+            )
+        categories: set[str] = set()
+        for phrase in words:
+            if NEGATION.fullmatch(phrase):
+                raise ModelError(
+                    f"Without X, the other categories of {name!r} are unknown to 'not'."
+                )
+            found = ONE_OF.fullmatch(phrase)
+            categories.update(map(unmasked, listed(found[1]) if found else [phrase]))
+        return Column.of_categories(name, tuple(sorted(categories)))
+
+    def _parts(self, kind: str, name: str, phrases: Phrases) -> Iterator[Any]:
+        reader, domain = Reader(kind), self._domain(name)
+        for phrase, line in phrases.items():
+            with on_line(line):
+                part = reader.find(phrase, domain)
+                part = part.checked(domain) if part and kind == "condition" else part
+            if part:
+                yield part
+
+    def _domain(self, name: str) -> Domain:
+        return Domain(_spanning(name, self._edges(name)), self.partitions.get(name), self._schema)
+
+    def _edges(self, name: str) -> list[float]:
+        return self.partitions[name].cores.ravel().tolist() if name in self.partitions else []
 
 
 def _spanning(name: str, values: list[float]) -> Column:
-    checked = [checks.number(value, f"A value of {name!r}") for value in values] or [0.0, 1.0]
+    checked = [number(value, f"A value of {name!r}") for value in values] or [-1.0, 1.0]
     low, high = min(checked), max(checked)
     return Column(name, low, high, (low + high) / 2)

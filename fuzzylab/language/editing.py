@@ -11,40 +11,48 @@ from typing import Any
 
 import numpy as np
 
+from fuzzylab.errors import ModelError
 from fuzzylab.language import syntax
 from fuzzylab.language.resolving import (
     Resolver,
-    centroid,
     closed_partition,
     numeric_column,
     widened,
+    with_ranges,
 )
 from fuzzylab.language.syntax import WrittenModel, WrittenRule
+from fuzzylab.model import lookup
+from fuzzylab.model.consequent import Consequent
+from fuzzylab.model.domain import Domain
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.partition import Partition
-from fuzzylab.model.rules import Condition, Rule, Trapezoid
+from fuzzylab.model.rules import Rule
 
 
 def edit(model: FuzzyModel, text: str) -> FuzzyModel:
     """The model that `text`, an edited `str(model)`, describes.
 
-    Its rules replace the model's. Labels, ELSE and the closing line stay as they are if left out.
+    Its rules replace the model's. Labels, ELSE and the closing lines stay as they are if left out.
     """
+    lookup.names_of("condition", model.conditions)
+    lookup.names_of("consequent", model.varying)
     written, printed = syntax.read_text(text), syntax.read_text(str(model))
     partitions = _partitions(model, written, printed)
-    editor = _Editor(model, printed, partitions)
+    schema = with_ranges(model.schema, _changed_ranges(model, written, printed))
+    combination = written.combination(model.combination)
+    editor = _Editor(model, printed, Resolver(schema, partitions, combination))
     rules = [editor.rule(rule) for rule in written.rules]
     otherwise = editor.otherwise(written.otherwise)
     new_conditions = {c for rule in rules for c in rule.conditions} - set(model.conditions)
     edited = replace(
         model,
-        schema=widened(model.schema, editor.changed, new_conditions),
+        schema=widened(schema, editor.changed, new_conditions),
         rules=rules,
         default=otherwise.consequent,
         else_weight=otherwise.weight,
         partitions=partitions,
         t_norm=written.manner.get("t_norm", model.t_norm),
-        combination=written.manner.get("combination", model.combination),
+        combination=combination,
     )
     return model if edited == model else edited.annotated({}, {**model.provenance, "edited": True})
 
@@ -65,6 +73,18 @@ def _partitions(
     return partitions
 
 
+def _changed_ranges(
+    model: FuzzyModel, written: WrittenModel, printed: WrittenModel
+) -> dict[str, Any]:
+    return {
+        name: _restored(ends, printed.ranges[name], model.schema[name].limits)
+        if name in printed.ranges
+        else ends
+        for name, ends in written.ranges.items()
+        if ends != printed.ranges.get(name)
+    }
+
+
 def _restored_edges(written: np.ndarray, printed: np.ndarray, exact: np.ndarray) -> np.ndarray:
     """Edges in (left, right) pairs. They are found by value, since labels may have been added."""
     by_side = [dict(zip(printed[side::2], exact[side::2], strict=True)) for side in (0, 1)]
@@ -79,15 +99,12 @@ def _restored(written: Sequence[Any], printed: Sequence[Any], exact: Sequence[An
 
 
 class _Editor:
-    def __init__(
-        self, model: FuzzyModel, printed: WrittenModel, partitions: dict[str, Partition]
-    ) -> None:
-        self.model, self.printed = model, printed
-        self.before = Resolver(model.schema, model.partitions)
-        self.after = Resolver(model.schema, partitions)
+    def __init__(self, model: FuzzyModel, printed: WrittenModel, after: Resolver) -> None:
+        self.model, self.printed, self.after = model, printed, after
+        self.before = Resolver(model.schema, model.partitions, model.combination)
         self.changed = {
             name: partition
-            for name, partition in partitions.items()
+            for name, partition in after.partitions.items()
             if name not in model.partitions
             or not np.array_equal(partition.cores, model.partitions[name].cores)
         }
@@ -108,10 +125,14 @@ class _Editor:
 
     def otherwise(self, written: WrittenRule | None) -> Rule:
         exact = Rule((), self.model.default, self.model.else_weight)
+        if self.after.combination.adds_up != self.model.adds_up:
+            exact = exact._replace(consequent=self.after.default_for(self.model.fallback.tolist()))
         if written is None or self.printed.otherwise is None:
             return exact
-        shown = self.before.rule(self.printed.otherwise, usual_weight=0.0)
-        return self._merged(self.after.rule(written, usual_weight=0.0), shown, exact)
+        new, shown = self.after.otherwise(written), self.before.otherwise(self.printed.otherwise)
+        if self.model.schema.classes and new.consequent != shown.consequent:
+            exact = exact._replace(consequent=new.consequent)  # shares change together
+        return self._merged(new, shown, exact)
 
     def _origin(self, written: WrittenRule) -> int | None:
         """The position of the model's rule that this one is most like."""
@@ -133,7 +154,10 @@ class _Editor:
     def _merged(self, new: Rule, shown: Rule, exact: Rule) -> Rule:
         pairs = zip(shown.conditions, exact.conditions, strict=True)
         by_column = {pair[0].column: pair for pair in pairs}
-        conditions = tuple(_condition(c, *by_column.get(c.column, (c, c))) for c in new.conditions)
+        conditions = tuple(
+            _part(c, *by_column.get(c.column, (c, c)), self.after.domains[c.column])
+            for c in new.conditions
+        )
         same_rows = conditions == exact.conditions and self.changed.keys().isdisjoint(by_column)
         return Rule(
             conditions,
@@ -143,21 +167,32 @@ class _Editor:
             exact.share if same_rows else None,
         )
 
-    def _consequent(self, new: Rule, shown: Rule, exact: Rule) -> tuple[float, ...]:
-        if self.model.schema.classes:
-            return exact.consequent if new.consequent == shown.consequent else new.consequent
+    def _consequent(self, new: Rule, shown: Rule, exact: Rule) -> tuple[Any, ...]:
+        if new.consequent == shown.consequent and new.labels is None:
+            return exact.consequent
+        is_shares = self.model.schema.classes and not self.model.adds_up  # they change together
+        if is_shares or len(new.consequent) != len(shown.consequent):
+            return new.consequent
         values = _restored(new.consequent, shown.consequent, exact.consequent)
-        if new.labels is None or shown.labels is None:
-            return tuple(values)
-        for at, output in enumerate(self.model.schema.outputs):
-            moved = new.labels[at] != shown.labels[at] or output.name in self.changed
-            if moved and new.consequent[at] == shown.consequent[at]:  # the old label's number
-                values[at] = centroid(self.after.partitions[output.name], new.labels[at], output)
+        for at, domain in enumerate(self.after.domains.outputs):
+            if isinstance(new.consequent[at], Consequent):
+                values[at] = _part(
+                    new.consequent[at], shown.consequent[at], exact.consequent[at], domain
+                )
+            elif new.labels is not None and shown.labels is not None:
+                moved = new.labels[at] != shown.labels[at] or domain.column.name in self.changed
+                if moved and new.consequent[at] == shown.consequent[at]:  # the old label's number
+                    values[at] = domain.centroid(new.labels[at])
         return tuple(values)
 
 
-def _condition(new: Condition, shown: Condition, exact: Condition) -> Condition:
-    if not (isinstance(new, Trapezoid) and isinstance(shown, Trapezoid)):
+def _part(new: Any, shown: Any, exact: Any, domain: Domain) -> Any:
+    """A condition or a consequent with the exact digits that it can keep."""
+    if not type(new) is type(shown) is type(exact):
         return new
-    corners = _restored(new[1:], shown[1:], exact[1:])
-    return Trapezoid(new.column, *corners) if corners == sorted(corners) else new
+    if new == shown:
+        return exact
+    try:
+        return new.restored(shown, exact).checked(domain)
+    except ModelError, KeyError:  # the mix of old and new numbers is malformed
+        return new

@@ -12,7 +12,14 @@ from fuzzylab.data.schema import Schema
 from fuzzylab.errors import ModelError, check_choice, check_number
 from fuzzylab.language import syntax
 from fuzzylab.language.drafting import drafted_schema
-from fuzzylab.language.resolving import Resolver, closed_partition, numeric_column, widened
+from fuzzylab.language.resolving import (
+    Resolver,
+    closed_partition,
+    numeric_column,
+    widened,
+    with_ranges,
+)
+from fuzzylab.model.consequents import CLASS_SHARE, odds_factors
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.partition import Partition
 
@@ -40,23 +47,27 @@ def parse_model(
     check_choice("task", task, (None, *TASKS))
     if task is None and _speaks_of_classes(written):
         task = CLASSIFICATION
-    default, else_weight = None, 0.0
+    combination, baseline = written.combination("mean"), []
     if X is not None and y is not None:
         data = encode(X, y, task)
-        schema, default = data.schema, data.baseline.tolist()
+        schema, baseline = data.schema, data.baseline.tolist()
     elif X is not None or y is not None:
         raise ModelError("Pass both X and y, or neither.")
     elif written.otherwise is None:
-        raise ModelError("Add a line 'ELSE ...' for rows where no rule fires, or pass X and y.")
+        line = "Start at ..." if written.adds_up else "ELSE ..."
+        raise ModelError(f"Add a line {line!r} for rows where no rule fires, or pass X and y.")
     else:
-        schema = drafted_schema(written, given, task)
+        schema = drafted_schema(written, given, task, combination)
 
-    resolver = Resolver(schema, _partitions(schema, written, given))
+    schema = with_ranges(schema, written.ranges)
+    resolver = Resolver(schema, _partitions(schema, written, given), combination)
     rules = [resolver.rule(rule) for rule in written.rules]
     for rule, source in zip(rules, written.rules, strict=True):
         resolver.check(rule, source.line)
     if written.otherwise:
-        _, default, else_weight, _, _ = resolver.rule(written.otherwise, usual_weight=0.0)
+        _, default, else_weight, _, _ = resolver.otherwise(written.otherwise)
+    else:
+        default, else_weight = resolver.default_for(baseline), 0.0
     conditions = {condition for rule in rules for condition in rule.conditions}
     return FuzzyModel(
         widened(schema, resolver.partitions, conditions),
@@ -64,15 +75,16 @@ def parse_model(
         default,
         resolver.partitions,
         written.manner.get("t_norm", "min"),
-        written.manner.get("combination", "mean"),
+        combination,
         else_weight,
     )
 
 
 def _speaks_of_classes(written: syntax.WrittenModel) -> bool:
-    rules = [*written.rules, *filter(None, [written.otherwise])]
     return written.manner.get("combination") == "winner" or any(
-        syntax.CLASS_SHARE.fullmatch(phrase) for rule in rules for _, phrase in rule.outcomes
+        CLASS_SHARE.fullmatch(phrase) or (written.adds_up and odds_factors(phrase))
+        for rule in written.lines
+        for _, phrase in rule.outcomes
     )
 
 

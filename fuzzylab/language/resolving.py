@@ -8,16 +8,16 @@ import numpy as np
 
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import ModelError, choices
-from fuzzylab.io.spelling import category_text
-from fuzzylab.language import syntax
-from fuzzylab.language.syntax import Clause, WrittenRule, unmasked
-from fuzzylab.model import checks
+from fuzzylab.language.syntax import SOLE_OUTPUT, Clause, WrittenRule, on_line
+from fuzzylab.model import checks, lookup
+from fuzzylab.model.combination import Combination
+from fuzzylab.model.condition import Condition
+from fuzzylab.model.consequent import Consequent
+from fuzzylab.model.consequents import Constant
+from fuzzylab.model.domain import Domain, Domains, number
 from fuzzylab.model.partition import Partition
-from fuzzylab.model.rules import Condition, Labels, OneOf, Rule, Trapezoid
-
-_OPEN_RUN = syntax.pattern(r"at (least|most) (.+)")
-_TO = syntax.pattern(" to ")
-_PERCENT_SLACK = 2.0
+from fuzzylab.model.phrases import NEGATION, unmasked
+from fuzzylab.model.rules import Rule, with_outcomes
 
 
 def numeric_column(schema: Schema, name: str) -> Column:
@@ -38,15 +38,6 @@ def closed_partition(cores: Any, names: Sequence[str], low: float, high: float) 
     return Partition(edges.reshape(-1, 2), names)
 
 
-def centroid(partition: Partition, label: int, column: Column) -> float:
-    """A label's centre of gravity, over the column's range."""
-    low, high = min(column.low, partition.cores[0, 0]), max(column.high, partition.cores[-1, 1])
-    a, b, c, d = np.clip(partition.corners(label, label), low, high).tolist()
-    areas = (b - a) / 2, c - b, (d - c) / 2
-    centres = b - (b - a) / 3, (b + c) / 2, c + (d - c) / 3
-    return float(np.average(centres, weights=areas)) if d > a else a
-
-
 def widened(
     schema: Schema, partitions: Mapping[str, Partition], conditions: Iterable[Condition]
 ) -> Schema:
@@ -55,9 +46,10 @@ def widened(
         name: partition.cores.ravel().tolist() for name, partition in partitions.items()
     }
     for condition in conditions:
-        if isinstance(condition, Trapezoid):
+        if condition.is_own_set:
             column = schema[condition.column]
-            nearest = np.clip([column.low, column.high], condition.b, condition.c)
+            _, b, c, _ = condition.corners(Domain(column, partitions.get(column.name), schema))
+            nearest = np.clip([column.low, column.high], b, c)
             reached.setdefault(column.name, []).extend(nearest.tolist())
     inputs = []
     for column in schema.inputs:
@@ -66,35 +58,80 @@ def widened(
     return schema if tuple(inputs) == schema.inputs else replace(schema, inputs=tuple(inputs))
 
 
-class Resolver:
-    """Turns written rules into `Rule`s for one schema and its partitions."""
+def with_ranges(schema: Schema, ranges: Mapping[str, tuple[float, float]]) -> Schema:
+    """The schema in which these outputs stay between the given ends."""
+    outputs = {output.name: output for output in schema.outputs if not output.categories}
+    for name, ends in ranges.items():
+        if name not in outputs:
+            raise ModelError(f"There is no numeric output {name!r}. {choices(name, outputs)}")
+        low, high = (number(end, f"An end of the range of {name!r}") for end in ends)
+        outputs[name] = Column(name, low, high, min(max(outputs[name].fill, low), high))
+    return replace(schema, outputs=tuple(outputs.values())) if ranges else schema
 
-    def __init__(self, schema: Schema, partitions: Mapping[str, Partition]) -> None:
-        self.schema, self.partitions = schema, partitions
-        self._inputs = {column.name: column for column in schema.inputs}
-        self._classes = {
-            spell(label): code
-            for spell in (category_text, str)
-            for code, label in enumerate(schema.classes)
+
+class Reader:
+    """Asks each registered kind of condition, or of consequent, whether a phrase is its own."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind, self.classes = kind, lookup.parts(kind)
+
+    def find(self, phrase: str, domain: Domain) -> Any:
+        """The part that has these words, or None."""
+        categorical = bool(domain.column.categories)
+        found = {
+            name: part
+            for name, cls in self.classes.items()
+            if cls.categorical in (None, categorical) and (part := cls.parse(phrase, domain))
         }
+        if len(found) > 1:
+            kinds = " and ".join(map(repr, found))
+            raise ModelError(f"The {self.kind}s {kinds} both read {unmasked(phrase)!r:.60}.")
+        return next(iter(found.values()), None)
+
+
+class Resolver:
+    """Turns written rules into `Rule`s for one schema, its partitions and a combination."""
+
+    def __init__(
+        self, schema: Schema, partitions: Mapping[str, Partition], combination: str
+    ) -> None:
+        self.schema, self.partitions = schema, partitions
+        self.domains = Domains(schema, partitions)
+        self.combination: Combination = lookup.part("combination", combination)()
+        self._asked, self._said = Reader("condition"), Reader("consequent")
         self._conditions: dict[Clause, Condition] = {}
 
-    def rule(self, written: WrittenRule, usual_weight: float = 1.0) -> Rule:
+    def rule(self, written: WrittenRule) -> Rule:
         """The rule as it stands in the text; `check` it before use."""
-        with syntax.on_line(written.line):
+        with on_line(written.line):
             for clause in written.conditions:
                 if clause not in self._conditions:
                     self._conditions[clause] = self._condition(clause)
             conditions = tuple(self._conditions[clause] for clause in written.conditions)
-            consequent, labels = self._consequent(written.outcomes)
-        weight = usual_weight if written.weight is None else written.weight
-        return Rule(conditions, consequent, weight, labels)
+            outcomes = self._outcomes(written.outcomes, self.combination.adds_up)
+        weight = 1.0 if written.weight is None else written.weight
+        return with_outcomes(Rule(conditions, (), weight), outcomes)
+
+    def otherwise(self, written: WrittenRule) -> Rule:
+        """ELSE or the start, as a rule with the model's `default` and `else_weight`."""
+        with on_line(written.line):
+            rule = with_outcomes(Rule((), ()), self._outcomes(written.outcomes, False))
+            if any(isinstance(entry, Consequent) for entry in rule.consequent):
+                raise ModelError("ELSE, and the start, must be the same for every row.")
+            if self.combination.adds_up and self.schema.classes and min(rule.consequent) <= 0:
+                raise ModelError("The start must give each class a chance above 0%.")
+        return rule._replace(
+            consequent=self.default_for(rule.consequent), weight=written.weight or 0
+        )
+
+    def default_for(self, outputs: Sequence[float]) -> tuple[float, ...]:
+        return tuple(self.combination.default_for(outputs, bool(self.schema.classes)))
 
     def check(self, rule: Rule, line: int) -> None:
         """Refuse a rule that is malformed, or whose output label contradicts its number."""
-        with syntax.on_line(line):
+        with on_line(line):
             try:
-                checks.checked_rules(self.schema, [rule], self.partitions)
+                checks.checked_rules(self.domains, [rule], self.combination.adds_up)
             except ModelError as error:
                 raise ModelError(str(error).removeprefix("Rule 1: ")) from None
             outcomes = zip(self.schema.outputs, rule.labels or (), rule.consequent, strict=False)
@@ -108,99 +145,43 @@ class Resolver:
 
     def _condition(self, clause: Clause) -> Condition:
         name, phrase = clause
-        if name not in self._inputs:
-            raise ModelError(f"There is no input {name!r}. {choices(name, self._inputs)}")
-        if self._inputs[name].categories:
-            return OneOf(name, self._categories(self._inputs[name], phrase))
-        if found := syntax.TRAPEZOID.fullmatch(phrase):
-            b, c, a, d = found.groups()
-            return Trapezoid(name, float(a), float(b), float(c or b), float(d))
-        return Labels(name, *self._run(name, phrase))
-
-    def _categories(self, column: Column, phrase: str) -> tuple[str, ...]:
-        if found := syntax.ONE_OF.fullmatch(phrase):
-            named = tuple(dict.fromkeys(map(unmasked, syntax.listed(found[1]))))
-        else:
-            named = (unmasked(phrase),)
-        if named[0] not in column.categories and (found := syntax.NEGATION.fullmatch(phrase)):
-            excluded = self._categories(column, found[1])
-            return tuple(category for category in column.categories if category not in excluded)
-        for category in named:
-            if category not in column.categories:
-                hint = choices(category, column.categories)
-                raise ModelError(f"{column.name!r} has no category {category!r}. {hint}")
-        return named
-
-    def _run(self, name: str, phrase: str) -> tuple[int, int]:
-        words = self._partition(name).names
-        last = len(words) - 1
-        if (found := _OPEN_RUN.fullmatch(phrase)) and unmasked(found[2]) in words:
-            label = words.index(unmasked(found[2]))
-            return (label, last) if found[1].lower() == "least" else (0, label)
-        ends = [unmasked(end) for end in _TO.split(phrase)]
-        if len(ends) == 2 and set(ends) <= set(words):
-            return words.index(ends[0]), words.index(ends[1])
-        if unmasked(phrase) not in words and (found := syntax.NEGATION.fullmatch(phrase)):
-            first, end = self._run(name, found[1])
-            if (first == 0) == (end == last):
-                raise ModelError(f"'not' needs an outer label of {name!r}; write two rules.")
-            return (end + 1, last) if first == 0 else (0, first - 1)
-        return (self._label(name, phrase),) * 2
-
-    def _partition(self, name: str) -> Partition:
-        if name not in self.partitions:
+        checks.check_input(self.schema, name)
+        domain = self.domains[name]
+        if condition := self._asked.find(phrase, domain):
+            return condition
+        if not domain.words:
             raise ModelError(
                 f"{name!r} has no labels. Add a line such as '{name}: low up to 1; high from 5'."
             )
-        return self.partitions[name]
+        word = unmasked(found[1] if (found := NEGATION.fullmatch(phrase)) else phrase)
+        noun = "category" if domain.column.categories else "label"
+        raise ModelError(f"{name!r} has no {noun} {word!r:.80}. {choices(word, domain.words)}")
 
-    def _label(self, name: str, phrase: str) -> int:
-        words, word = self._partition(name).names, unmasked(phrase)
-        if word not in words:
-            raise ModelError(f"{name!r} has no label {word!r}. {choices(word, words)}")
-        return words.index(word)
-
-    def _consequent(
-        self, outcomes: Sequence[Clause]
-    ) -> tuple[tuple[float, ...], tuple[int, ...] | None]:
-        phrases, names = dict(outcomes), [output.name for output in self.schema.outputs]
+    def _outcomes(self, clauses: Sequence[Clause], are_effects: bool) -> list[Consequent]:
+        phrases, names = dict(clauses), [output.name for output in self.schema.outputs]
+        if SOLE_OUTPUT in phrases and SOLE_OUTPUT not in names:
+            if len(names) > 1 or len(phrases) > 1:
+                raise ModelError(f"Name the output, as in 'add 3 to {names[0]}'.")
+            phrases = {names[0]: phrases[SOLE_OUTPUT]}
         for name in phrases:
             if name not in names:
                 raise ModelError(f"There is no output {name!r}. {choices(name, names)}")
         for name in names:
-            if name not in phrases:
+            if name not in phrases and not are_effects:
                 raise ModelError(f"The rule says nothing of the output {name!r}.")
-        if self.schema.classes:
-            return self._class_shares(phrases[names[0]]), None
-        values, labels = zip(*(self._value(name, phrases[name]) for name in names), strict=True)
-        return values, None if None in labels else labels
+        return [
+            self._outcome(phrases[name], domain, are_effects) if name in phrases else Constant(0.0)
+            for name, domain in zip(names, self.domains.outputs, strict=True)
+        ]
 
-    def _value(self, name: str, phrase: str) -> tuple[float, int | None]:
-        if syntax.VALUE.fullmatch(phrase):
-            return float(phrase), None
-        if found := syntax.LABELLED_VALUE.fullmatch(phrase):
-            return float(found[2]), self._label(name, found[1])
-        if name not in self.partitions:
-            raise ModelError(f"{name!r} has no labels, and {unmasked(phrase)!r:.40} is no number.")
-        label = self._label(name, phrase)
-        return centroid(self.partitions[name], label, self.schema[name]), label
-
-    def _class_shares(self, phrase: str) -> tuple[float, ...]:
-        shares = np.zeros(len(self.schema.classes))
-        named = class_percentages(phrase)
-        for word, percent in named:
-            if word not in self._classes:
-                raise ModelError(
-                    f"There is no class {word!r}. {choices(word, self.schema.classes)}"
-                )
-            shares[self._classes[word]] += percent
-        if not (shares.any() and abs(shares.sum() - 100) <= _PERCENT_SLACK + len(named) / 2):
-            raise ModelError(f"The classes' shares add up to {shares.sum():g}%, not 100%.")
-        return tuple((shares / shares.sum()).tolist())
-
-
-def class_percentages(phrase: str) -> list[tuple[str, float]]:
-    """The classes that a consequent names, each with its percentage."""
-    items = [syntax.CLASS_SHARE.fullmatch(item) for item in syntax.listed(phrase)]
-    shares = [(unmasked(found[1]), float(found[2])) for found in items if found]
-    return shares if len(shares) == len(items) else [(unmasked(phrase), 100.0)]
+    def _outcome(self, phrase: str, domain: Domain, is_effect: bool) -> Consequent:
+        if outcome := self._said.find(phrase, domain):
+            checks.check_outcome(outcome, domain, is_effect)
+            return outcome
+        name, word = domain.column.name, unmasked(phrase)
+        if domain.column.categories:
+            raise ModelError(f"There is no class {word!r:.80}. {choices(word, domain.words)}")
+        if not domain.words:
+            raise ModelError(f"{name!r} has no labels, and {word!r:.40} is no number or formula.")
+        word = word.partition(" (")[0]
+        raise ModelError(f"{name!r} has no label {word!r:.80}. {choices(word, domain.words)}")

@@ -1,10 +1,5 @@
-"""Rule text, cut into its parts. Nothing here knows which columns or labels exist.
+"""Rule text, cut into its parts. Nothing here knows which columns or labels exist."""
 
-A quoted string is masked as hexadecimal digits between two NULs, so that no pattern can match
-inside it. `unmasked` gives its text back.
-"""
-
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,35 +7,25 @@ from dataclasses import dataclass, field
 from math import nan
 from typing import NamedTuple
 
-from fuzzylab.errors import ModelError
-from fuzzylab.language.text import COMBINATION_WORDS, T_NORM_WORDS
+from fuzzylab.errors import ModelError, choices
+from fuzzylab.model import lookup
+from fuzzylab.model.phrases import VALUE, masked, pattern, unmasked
 
-_NUMBER = r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)"
+SOLE_OUTPUT = ""  # in place of the name that "add 3" leaves out
 
-
-def pattern(expression: str) -> re.Pattern[str]:
-    """A regular expression that ignores letter case, in which NUMBER captures a number."""
-    return re.compile(expression.replace("NUMBER", _NUMBER), re.IGNORECASE)
-
-
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_MASKED = re.compile("\0([0-9a-f]*)\0")
 _COMMENT = re.compile(r"(^| )#.*")
 _RULE = pattern(r"(?:(\d{1,9})[.)] ?)?if (.*)")
 _ELSE = pattern(r"else (.*)")
+_START = pattern(r"start (?:with (.+ at .+?)|(at .+?))\.?")
+_RANGE = pattern(r"(.+) stays between NUMBER and NUMBER\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
-_MANNER = pattern(r"conditions join by (\w+),? and rules by ([\w ]+)\.?")
+_MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
 _SHARE = pattern(r" \[<?\d+% of rows]$")
 _WEIGHT = pattern(r" with (?:weight )?NUMBER$")
 _CORE = pattern(r" (?:up to NUMBER|from NUMBER|at NUMBER|(?:from )?NUMBER to NUMBER|everywhere)$")
+_EFFECT = pattern(r"(add|subtract) (.+?)(?: (?:to|from) ((?![-+.\d])[^()]+))?")
 _THEN, _AND, _IS = (pattern(f" {keyword} ") for keyword in ("then", "and", "is"))
-
-TRAPEZOID = pattern(r"about NUMBER(?: to NUMBER)? ?\( ?from NUMBER to NUMBER ?\)")
-ONE_OF = pattern(r"one of ?\{(.*)}")
-NEGATION = pattern(r"not (.+)")
-CLASS_SHARE = pattern(r"(.+?) ?\(NUMBER ?%\)")
-LABELLED_VALUE = pattern(r"(.+?) ?\(NUMBER\)")
-VALUE = pattern("NUMBER")
+_AT = pattern(r"(?:^| )at ")
 
 
 class Clause(NamedTuple):
@@ -71,7 +56,25 @@ class WrittenModel:
     rules: list[WrittenRule] = field(default_factory=list)
     otherwise: WrittenRule | None = None
     partitions: dict[str, WrittenPartition] = field(default_factory=dict)
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     manner: dict[str, str] = field(default_factory=dict)
+    adds_up: bool = False
+
+    @property
+    def lines(self) -> list[WrittenRule]:
+        return [*self.rules, *filter(None, [self.otherwise])]
+
+    def combination(self, usual: str) -> str:
+        """The one that the text names, else `usual` unless the text has effects and it has none."""
+        name = self.manner.get("combination", usual)
+        if not self.adds_up or lookup.part("combination", name).adds_up:
+            return name
+        if "combination" in self.manner:
+            raise ModelError(
+                "A start, a range, 'add' and 'odds of' are for rules that add up. End the text "
+                "with '... and rules by their sum.'"
+            )
+        return "sum"
 
 
 def read_text(text: str) -> WrittenModel:
@@ -79,9 +82,8 @@ def read_text(text: str) -> WrittenModel:
         raise ModelError(f"Rules must be given as text, a rule a line, not {type(text).__name__}.")
     written = WrittenModel()
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        words = " ".join(_QUOTED.sub(_mask, line.replace("\0", " ")).split())
         with on_line(number):
-            _read_line(written, number, _COMMENT.sub("", words))
+            _read_line(written, number, _COMMENT.sub("", masked(line)))
     if not (written.rules or written.otherwise):
         raise ModelError("The text has no rule. Write one as: IF x is low THEN y is 3")
     return written
@@ -96,24 +98,6 @@ def on_line(number: int) -> Iterator[None]:
         raise ModelError(f"Line {number}: {error}") from None
 
 
-def unmasked(phrase: str) -> str:
-    return _MASKED.sub(
-        lambda found: bytes.fromhex(found[1]).decode(errors="surrogatepass"), phrase.strip()
-    )
-
-
-def listed(phrase: str) -> list[str]:
-    """The masked items between commas."""
-    return [item.strip() for item in phrase.split(",")]
-
-
-def _mask(found: re.Match[str]) -> str:
-    try:
-        return f"\0{json.loads(found[0]).encode(errors='surrogatepass').hex()}\0"
-    except ValueError:
-        return found[0]
-
-
 def _read_line(written: WrittenModel, line: int, words: str) -> None:
     if not words or _HEADING.fullmatch(words):
         return
@@ -123,16 +107,20 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
             raise ModelError("A rule has one THEN, and stands on one line.")
         conditions = () if sides[0].lower() == "anything" else _clauses(sides[0])
         number = int(found[1]) if found[1] else None
-        written.rules.append(WrittenRule(line, number, conditions, *_outcomes(sides[1])))
+        written.rules.append(WrittenRule(line, number, conditions, *_outcomes(written, sides[1])))
     elif found := _ELSE.fullmatch(words):
-        if written.otherwise:
-            raise ModelError(f"Line {written.otherwise.line} already has the ELSE rule.")
-        written.otherwise = WrittenRule(line, None, (), *_outcomes(found[1]))
+        _set_otherwise(written, WrittenRule(line, None, (), *_outcomes(written, found[1])))
     elif found := _MANNER.fullmatch(words):
-        written.manner = {
-            "t_norm": _named(found[1], T_NORM_WORDS),
-            "combination": _named(found[2], COMBINATION_WORDS),
-        }
+        kinds = zip(("t_norm", "combination"), found.groups(), strict=True)
+        written.manner = {kind: _named(kind, unmasked(name)) for kind, name in kinds}
+    elif ": " not in words and (found := _START.fullmatch(words)):
+        _set_otherwise(written, WrittenRule(line, None, (), _starts(found[1] or found[2]), None))
+        written.adds_up = True
+    elif found := _RANGE.fullmatch(words):
+        low, high = written.ranges[unmasked(found[1])] = float(found[2]), float(found[3])
+        if low > high:
+            raise ModelError(f"A range runs from low to high, not from {low:g} to {high:g}.")
+        written.adds_up = True
     elif ": " in words:
         column, labels = words.split(": ", 1)
         if unmasked(column) in written.partitions:
@@ -145,16 +133,52 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
         )
 
 
-def _named(given: str, words: dict[str, str]) -> str:
+def _set_otherwise(written: WrittenModel, rule: WrittenRule) -> None:
+    if written.otherwise:
+        raise ModelError(f"Line {written.otherwise.line} already has the ELSE rule or the start.")
+    written.otherwise = rule
+
+
+def _named(kind: str, given: str) -> str:
+    """The registered name of the part that has this name or these words."""
+    words = {name: getattr(part, "words", "") or name for name, part in lookup.parts(kind).items()}
+    if given in words:
+        return given
     for name, word in words.items():
-        if given.lower() in (name, word):
+        if given.lower() in (name.lower(), word.lower()):
             return name
-    raise ModelError(f"Expected {' or '.join(map(repr, words.values()))}, not {given!r:.40}.")
+    raise ModelError(f"No {kind} is called {given!r:.40}. {choices(given, words.values())}")
 
 
-def _outcomes(words: str) -> tuple[tuple[Clause, ...], float | None]:
-    weight = _WEIGHT.search(words)
-    return _clauses(_WEIGHT.sub("", words)), float(weight[1]) if weight else None
+def _starts(words: str) -> tuple[Clause, ...]:
+    parts = [_AT.split(part, 1) for part in _AND.split(words)]
+    if any(len(sides) != 2 for sides in parts):
+        raise ModelError("Write the start as: Start with y at 35.8 and z at 2.")
+    return _distinct([Clause(unmasked(name), phrase) for name, phrase in parts])
+
+
+def _outcomes(written: WrittenModel, words: str) -> tuple[tuple[Clause, ...], float | None]:
+    found = _WEIGHT.search(words)
+    words, weight = _WEIGHT.sub("", words), float(found[1]) if found else None
+    parts = _AND.split(words)
+    if _IS.search(words) or not all(_EFFECT.match(p) or _is_odds(p) for p in parts):
+        return _clauses(words), weight
+    written.adds_up = True
+    if all(map(_is_odds, parts)):
+        return (Clause(SOLE_OUTPUT, ", ".join(parts)),), weight
+    return _distinct(list(map(_effect, parts))), weight
+
+
+def _is_odds(words: str) -> bool:
+    return words.lower().startswith("odds of ")
+
+
+def _effect(words: str) -> Clause:
+    found = _EFFECT.fullmatch(words)
+    if not found or (found[1].lower() == "subtract" and not VALUE.fullmatch(found[2])):
+        raise ModelError(f"Expected 'add ...' or 'subtract NUMBER', not {unmasked(words)!r:.60}.")
+    phrase = found[2] if found[1].lower() == "add" else repr(-float(found[2]))
+    return Clause(unmasked(found[3] or SOLE_OUTPUT), phrase)
 
 
 def _clauses(words: str) -> tuple[Clause, ...]:
@@ -167,6 +191,10 @@ def _clauses(words: str) -> tuple[Clause, ...]:
                 hint = "For OR, write two rules"
             raise ModelError(f"Expected 'COLUMN is VALUE', not {unmasked(part)!r:.80}. {hint}.")
         clauses.append(Clause(unmasked(sides[0]), sides[1]))
+    return _distinct(clauses)
+
+
+def _distinct(clauses: list[Clause]) -> tuple[Clause, ...]:
     if len({clause.column for clause in clauses}) < len(clauses):
         raise ModelError("A column stands twice on one side of the rule.")
     return tuple(clauses)

@@ -2,25 +2,32 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from fuzzylab.language import text
+from fuzzylab.model.fired import ELSE
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.rules import Rule
 from fuzzylab.model.words import name_text, number_text, percent_text
 
 
 def rule_table(model: FuzzyModel, positions: Sequence[int] | None = None) -> pd.DataFrame:
-    """The rules at `positions` (by default all) and ELSE. Three columns of words come first."""
+    """The rules at `positions` (by default all) and ELSE, or the start before them.
+
+    Three columns of words come first. The index has each rule's number.
+    """
     positions = range(model.n_rules) if positions is None else positions
     rules = [model.rules[position] for position in positions]
     lines = [*rules, Rule((), model.default, model.else_weight)]
     columns = {
-        "rule": [*(str(position + 1) for position in positions), "ELSE"],
+        "rule": [*(str(position + 1) for position in positions), text.default_name(model)],
         "IF": [*(text.antecedent_text(model, rule) for rule in rules), ""],
-        "THEN": [text.consequent_text(model, rule) for rule in lines],
+        "THEN": [*(text.consequent_text(model, r) for r in rules), text.default_outcome(model)],
     }
-    return pd.DataFrame(columns | number_columns(model, lines), dtype=object)
+    frame = pd.DataFrame(columns | number_columns(model, lines), dtype=object)
+    frame.index = pd.Index([*(position + 1 for position in positions), ELSE])
+    return frame.iloc[np.roll(range(len(frame)), model.adds_up)]
 
 
 def number_columns(model: FuzzyModel, lines: Sequence[Rule]) -> dict[str, list[str]]:
@@ -35,5 +42,5 @@ def number_columns(model: FuzzyModel, lines: Sequence[Rule]) -> dict[str, list[s
 
 def label_table(model: FuzzyModel) -> pd.DataFrame:
     """Where each label is fully true, a line a column."""
-    lines = [(name_text(n), text.partition_text(p)) for n, p in model.partitions.items()]
+    lines = [(name_text(n), text.partition_text(model, n)) for n in model.partitions]
     return pd.DataFrame(lines, columns=["column", "labels"], dtype=object)

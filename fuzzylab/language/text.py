@@ -1,20 +1,15 @@
 """A model in words, with the table's own names and units. `syntax` reads these words back."""
 
-from fuzzylab.model.partition import Partition
-from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
-from fuzzylab.model.words import (
-    SMALLEST_SHARE,
-    counted,
-    name_text,
-    number_text,
-    percent_text,
-    word_text,
-)
-lazy from fuzzylab.model.fuzzy_model import FuzzyModel
+import numpy as np
+
+from fuzzylab.model.condition import Condition
+from fuzzylab.model.consequents import ClassShares
+from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.phrases import VALUE
+from fuzzylab.model.rules import Rule
+from fuzzylab.model.words import counted, name_text, number_text, percent_text, term_text, word_text
 
 LABELS_HEADING = "Labels (each fades into the next between these values):"
-T_NORM_WORDS = {"min": "minimum", "product": "product"}
-COMBINATION_WORDS = {"mean": "weighted mean", "winner": "single winner"}
 
 
 def size_text(model: FuzzyModel) -> str:
@@ -22,79 +17,92 @@ def size_text(model: FuzzyModel) -> str:
     return ", ".join(counted(count, noun) for noun, count in sizes.items())
 
 
-def set_text(model: FuzzyModel, condition: Condition) -> str:
-    """What a condition asks of its column: the words after "is"."""
-    if isinstance(condition, OneOf):
-        words = [word_text(category) for category in condition.categories]
-        return words[0] if len(words) == 1 else f"one of {{{', '.join(words)}}}"
-    if isinstance(condition, Labels):
-        names = model.partitions[condition.column].names
-        first, last = word_text(names[condition.first]), word_text(names[condition.last])
-        if condition.first == condition.last:
-            return first
-        if condition.first == 0:
-            return f"at most {last}"
-        return f"at least {first}" if condition.last == len(names) - 1 else f"{first} to {last}"
-    a, b, c, d = (number_text(corner, condition.d - condition.a) for corner in condition[1:])
-    return f"about {b if b == c else f'{b} to {c}'} (from {a} to {d})"
-
-
 def condition_text(model: FuzzyModel, condition: Condition) -> str:
-    return f"{name_text(condition.column)} is {set_text(model, condition)}"
+    return f"{name_text(condition.column)} is {condition.text(model.domains[condition.column])}"
 
 
 def antecedent_text(model: FuzzyModel, rule: Rule) -> str:
     return " AND ".join(condition_text(model, c) for c in rule.conditions) or "anything"
 
 
-def outcome_texts(model: FuzzyModel, rule: Rule) -> list[str]:
-    """What a rule says of each output: the words after "is"."""
-    if model.schema.classes:
-        shares = zip(model.schema.classes, rule.consequent, strict=True)
-        ranked = sorted(shares, key=lambda pair: -pair[1])
-        if ranked[0][1] >= 1 - SMALLEST_SHARE:
-            return [word_text(ranked[0][0])]
-        shown = [pair for pair in ranked if pair[1] > SMALLEST_SHARE]
-        if sum(share for _, share in shown) >= 0.98:
-            return [", ".join(f"{word_text(c)} ({share:.0%})" for c, share in shown)]
-        return [", ".join(f"{word_text(c)} ({100 * p:.2g}%)" for c, p in ranked if p >= 1e-5)]
-    texts = []
-    for position, output in enumerate(model.schema.outputs):
-        text = number_text(rule.consequent[position], output.span)
-        if rule.labels is not None:
-            label = model.partitions[output.name].names[rule.labels[position]]
-            text = f"{word_text(label)} ({text})"
-        texts.append(text)
-    return texts
-
-
 def consequent_text(model: FuzzyModel, rule: Rule) -> str:
-    outcomes = zip(model.schema.outputs, outcome_texts(model, rule), strict=True)
-    return " AND ".join(f"{name_text(output.name)} is {text}" for output, text in outcomes)
+    outcomes = zip(model.outcomes(rule), model.domains.outputs, strict=True)
+    said = {domain.column.name: outcome.text(domain) for outcome, domain in outcomes}
+    if not model.adds_up:
+        return " AND ".join(f"{name_text(name)} is {words}" for name, words in said.items())
+    if model.schema.classes:
+        return said.popitem()[1]
+    moved = {name: words for name, words in said.items() if words != "0"} or said
+    return " AND ".join(_effect_text(w, name if len(said) > 1 else "") for name, w in moved.items())
+
+
+def _effect_text(words: str, name: str) -> str:
+    is_negative = words.startswith("-") and VALUE.fullmatch(words)
+    effect, link = (f"subtract {words[1:]}", "from") if is_negative else (f"add {words}", "to")
+    return f"{effect} {link} {term_text(name)}" if name else effect
 
 
 def rule_text(model: FuzzyModel, rule: Rule) -> str:
+    return _rule_text(model, rule, antecedent_text(model, rule))
+
+
+def _rule_text(model: FuzzyModel, rule: Rule, antecedent: str) -> str:
     weight = "" if rule.weight == 1 else f" WITH weight {number_text(rule.weight)}"
-    return f"IF {antecedent_text(model, rule)} THEN {consequent_text(model, rule)}{weight}"
+    return f"IF {antecedent} THEN {consequent_text(model, rule)}{weight}"
+
+
+def default_name(model: FuzzyModel) -> str:
+    """What stands in a table in place of a rule's number."""
+    return "start" if model.adds_up else "ELSE"
+
+
+def default_outcome(model: FuzzyModel) -> str:
+    """What ELSE says, or where rules that add up start."""
+    if not model.adds_up:
+        return consequent_text(model, Rule((), model.default))
+    if model.schema.classes:
+        values = [ClassShares(tuple(model.fallback.tolist())).in_full(model.domains.outputs[0])]
+    else:
+        starts = zip(model.default, model.schema.outputs, strict=True)
+        values = [number_text(value, output.span) for value, output in starts]
+    pairs = zip(model.schema.outputs, values, strict=True)
+    return " and ".join(f"{term_text(output.name)} at {value}" for output, value in pairs)
 
 
 def else_text(model: FuzzyModel) -> str:
+    """The line of ELSE, or of the start."""
+    if model.adds_up:
+        return f"Start with {default_outcome(model)}."
     weight = f" WITH weight {number_text(model.else_weight)}" if model.else_weight else ""
-    return f"ELSE {consequent_text(model, Rule((), model.default))}{weight}"
+    return f"ELSE {default_outcome(model)}{weight}"
 
 
-def partition_text(partition: Partition) -> str:
-    """Where each label is fully true."""
-    if len(partition) == 1:
+def range_texts(model: FuzzyModel) -> list[str]:
+    """A sentence for each output that rules which add up could take out of its range."""
+    return [
+        f"{term_text(output.name)} stays between "
+        f"{' and '.join(number_text(end, output.span) for end in output.limits)}."
+        for output in model.schema.outputs
+        if model.adds_up and not (output.categories or output.open_ended)
+    ]
+
+
+def partition_text(model: FuzzyModel, name: str) -> str:
+    """Where each of a column's labels is fully true."""
+    partition, domain = model.partitions[name], model.domains[name]
+    cores = partition.cores.copy()
+    if is_closed := model.combiner.closes_labels and domain.column in model.schema.outputs:
+        cores[0, 0], cores[-1, 1] = domain.extent
+    elif len(partition) == 1:
         return f"{word_text(partition.names[0])} everywhere"
     # Where few rules fire, a hundredth of a slope can decide between one of them and ELSE.
-    detail = (partition.cores[1:, 0] - partition.cores[:-1, 1]).min() / 10
+    detail = (cores[1:, 0] - cores[:-1, 1]).min(initial=np.ptp(cores)) / 10
     spans = []
-    for label, core in enumerate(partition.cores):
+    for label, core in enumerate(cores):
         left, right = (number_text(edge, detail) for edge in core)
-        if label == 0:
+        if label == 0 and not is_closed:
             span = f"up to {right}"
-        elif label == len(partition) - 1:
+        elif label == len(partition) - 1 and not is_closed:
             span = f"from {left}"
         else:
             span = f"at {left}" if left == right else f"{left} to {right}"
@@ -103,21 +111,25 @@ def partition_text(partition: Partition) -> str:
 
 
 def manner_text(model: FuzzyModel) -> str:
-    t_norm, combination = T_NORM_WORDS[model.t_norm], COMBINATION_WORDS[model.combination]
+    t_norm = getattr(model.join, "words", "") or word_text(model.t_norm)
+    combination = model.combiner.words or word_text(model.combination)
     return f"Conditions join by {t_norm}, and rules by {combination}."
 
 
 def model_text(model: FuzzyModel) -> str:
-    width = len(str(model.n_rules))
-    lines = [
-        f"{number:>{width}}. {rule_text(model, rule)}"
-        + ("" if rule.share is None else f"  [{percent_text(rule.share)} of rows]")
-        for number, rule in enumerate(model.rules, 1)
-    ]
-    lines.append(" " * (width + 2) * bool(model.rules) + else_text(model))
+    width, lines = len(str(model.n_rules)), []
+    words = {id(condition): condition_text(model, condition) for condition in model.conditions}
+    for number, rule in enumerate(model.rules, 1):
+        antecedent = " AND ".join([words[id(c)] for c in rule.conditions]) or "anything"
+        share = "" if rule.share is None else f"  [{percent_text(rule.share)} of rows]"
+        lines.append(f"{number:>{width}}. {_rule_text(model, rule, antecedent)}{share}")
+    if model.adds_up:
+        lines.insert(0, else_text(model))
+    else:
+        lines.append(" " * (width + 2) * bool(model.rules) + else_text(model))
     if model.partitions:
         lines += ["", LABELS_HEADING]
-        lines += [f"  {name_text(n)}: {partition_text(p)}" for n, p in model.partitions.items()]
+        lines += [f"  {name_text(n)}: {partition_text(model, n)}" for n in model.partitions]
     if model.rules:
-        lines += ["", manner_text(model)]
+        lines += ["", manner_text(model), *range_texts(model)]
     return "\n".join(lines)

@@ -1,8 +1,7 @@
 """The model that every algorithm returns."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NoReturn
@@ -15,13 +14,17 @@ from fuzzylab.data.encoding import encode_like
 from fuzzylab.data.matching import match_rows
 from fuzzylab.data.schema import Schema
 from fuzzylab.errors import ModelError
-from fuzzylab.model import checks
-from fuzzylab.model.packed import PackedRules, pack
+from fuzzylab.model import checks, lookup
+from fuzzylab.model.combination import Combination
+from fuzzylab.model.condition import Condition
+from fuzzylab.model.consequent import Consequent
+from fuzzylab.model.definition import Definition
+from fuzzylab.model.domain import Domains, number
+from fuzzylab.model.packed import PackedRules, pack, repays_loading
 from fuzzylab.model.partition import Partition
-from fuzzylab.model.rules import Labels, Rule, Trapezoid
+from fuzzylab.model.rules import Rule, outcomes_of
 
-T_NORMS = ("min", "product")
-COMBINATIONS = ("mean", "winner")
+type Inference = PackedRules | Definition
 
 
 class _Frozen(dict[str, Any]):
@@ -41,11 +44,10 @@ class FuzzyModel:
     """An immutable fuzzy rule model. X is a DataFrame, an array or a `Dataset` of its schema.
 
     Attributes:
-        default: the ELSE rule's consequent, used where no rule fires.
+        default: ELSE's consequent, used where no rule fires; or if rules add up, the start.
         partitions: by column name. Those that no rule refers to are dropped.
-        t_norm: how conditions join: "min" or "product".
-        combination: "mean" is the firing-weighted mean of the consequents. With "winner", for
-            classes, each class scores as its strongest rule.
+        t_norm: the registered name of how conditions join, such as "min" or "product".
+        combination: that of how rules join: "mean", "winner", "sum" or "centre_of_gravity".
         else_weight: the strength with which ELSE joins the mean on every row.
         scores: the objectives and errors that the search measured, by name.
         provenance: the seed, settings, versions and data hash of that search.
@@ -62,30 +64,33 @@ class FuzzyModel:
     provenance: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
-        if self.t_norm not in T_NORMS:
-            raise ModelError(f"t_norm must be one of {T_NORMS}, not {self.t_norm!r}.")
-        if self.combination not in COMBINATIONS:
-            raise ModelError(f"combination is one of {COMBINATIONS}, not {self.combination!r}.")
-        else_weight = checks.number(self.else_weight, "else_weight")
+        self._set(join=self.join, combiner=self.combiner)  # an unknown name is refused first
+        else_weight = number(self.else_weight, "else_weight")
         if else_weight < 0:
             raise ModelError(f"else_weight cannot be negative, but is {else_weight}.")
-        if self.combination == "winner" and (else_weight or not self.schema.classes):
-            raise ModelError("The winner combination is for classes, with an else_weight of 0.")
+        domains = Domains(self.schema, self.partitions)
         self._set(
-            rules=checks.checked_rules(self.schema, self.rules, self.partitions),
-            default=checks.checked_consequent(self.schema, self.default),
+            rules=checks.checked_rules(domains, self.rules, self.adds_up),
+            default=checks.checked_numbers(domains, self.default, self.adds_up),
             else_weight=else_weight,
             scores=_Frozen(self.scores),
             provenance=_Frozen(self.provenance),
         )
         self._drop_unused_partitions()
+        self.combiner.check(self)
 
     def _drop_unused_partitions(self) -> None:
-        used = {condition.column for condition in self.conditions if isinstance(condition, Labels)}
-        if any(rule.labels is not None for rule in self.rules):
+        used = {condition.column for condition in self.conditions if condition.uses_partition}
+        if any(rule.labels is not None for rule in self.rules) or any(
+            outcome.uses_partition for outcome in self.varying
+        ):
             used.update(output.name for output in self.schema.outputs)
-        names = sorted(used, key=self.schema.index.__getitem__)
+        names = sorted(used & self.partitions.keys(), key=self.schema.index.__getitem__)
         self._set(partitions=_Frozen({name: self.partitions[name] for name in names}))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Parts travel by their names, as in the model's file."""
+        return {entry.name: getattr(self, entry.name) for entry in fields(self)}
 
     def _set(self, **values: Any) -> None:
         self.__dict__.update(values)
@@ -105,14 +110,49 @@ class FuzzyModel:
         return np.array(labels, dtype=None if plain else object)
 
     @cached_property
-    def conditions(self) -> tuple[Any, ...]:
+    def join(self) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
+        """The part that `t_norm` names."""
+        return lookup.part("t_norm", self.t_norm)
+
+    @cached_property
+    def combiner(self) -> Combination:
+        """The part that `combination` names."""
+        return lookup.part("combination", self.combination)()
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether consequents are effects, and `default` is the start that they add to."""
+        return self.combiner.adds_up
+
+    @cached_property
+    def domains(self) -> Domains:
+        return Domains(self.schema, self.partitions)
+
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
         """The distinct conditions of all rules."""
-        return tuple(dict.fromkeys(c for rule in self.rules for c in rule.conditions))
+        return tuple({id(c): c for rule in self.rules for c in rule.conditions}.values())
+
+    @cached_property
+    def varying(self) -> tuple[Consequent, ...]:
+        """The consequents that are more than plain numbers."""
+        return tuple([c for rule in self.rules for c in rule.consequent if type(c) is not float])
+
+    def outcomes(self, rule: Rule) -> tuple[Consequent, ...]:
+        """What one of its rules says of each output, as parts."""
+        return outcomes_of(rule, self.schema, self.adds_up)
+
+    @cached_property
+    def fallback(self) -> np.ndarray:
+        """The outputs, or the class probabilities, where no rule fires."""
+        one_row = Rows(np.zeros(0), np.zeros(0, np.int64), 1, 1)
+        return self.definition.only(np.arange(0)).infer(one_row)[0][:, 0]
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
         """The inputs that some rule uses, in the schema's order."""
         used = {condition.column for condition in self.conditions}
+        used.update(name for outcome in self.varying for name in outcome.inputs)
         return tuple(sorted(used, key=self.schema.index.__getitem__))
 
     @property
@@ -130,21 +170,30 @@ class FuzzyModel:
 
     @property
     def n_labels(self) -> int:
-        """Labels of the partitions, categories of the used inputs, and rules' own trapezoids."""
+        """Labels of the partitions, categories of the used inputs, and rules' own sets."""
         return (
             sum(map(len, self.partitions.values()))
             + sum(len(self.schema[name].categories) for name in self.variables)
-            + sum(isinstance(condition, Trapezoid) for condition in self.conditions)
+            + sum(condition.is_own_set for condition in self.conditions)
         )
 
     @cached_property
-    def packed(self) -> PackedRules:
-        manner = self.else_weight, self.t_norm == "product", self.combination == "winner"
-        return pack(self.schema, self.rules, self.partitions, self.default, *manner)
+    def definition(self) -> Definition:
+        return Definition(self)
+
+    @cached_property
+    def inference(self) -> Inference:
+        """For heavy work: the kernel if every part has one, and else the definition."""
+        return pack(self.definition) or self.definition
+
+    def inference_for(self, n_rows: int) -> Inference:
+        """Whichever is quicker for so many rows. The kernel and the definition agree exactly."""
+        return self.inference if repays_loading(self.definition, n_rows) else self.definition
 
     def outputs(self, X: Any) -> np.ndarray:
         """Outputs x rows, or class probabilities x rows."""
-        return self.packed.infer(self.rows(X))[0]
+        rows = self.rows(X)
+        return self.inference_for(rows.n_rows).infer(rows)[0]
 
     def predict(self, X: Any) -> np.ndarray:
         """A number or a class label a row; rows x outputs when there are several."""
@@ -161,11 +210,13 @@ class FuzzyModel:
 
     def covered(self, X: Any) -> np.ndarray:
         """For each row, whether a rule other than ELSE fires."""
-        return self.packed.infer(self.rows(X))[1]
+        rows = self.rows(X)
+        return self.inference_for(rows.n_rows).infer(rows)[1]
 
     def firing(self, X: Any) -> np.ndarray:
         """Rows x rules: how well each row matches each rule, neither weighted nor normalised."""
-        return self.packed.firing(self.rows(X))
+        rows = self.rows(X)
+        return self.inference_for(rows.n_rows).firing(rows)
 
     def explain(self, X: Any) -> Any:
         """For each row, the rules that fired and their shares of the prediction."""
@@ -192,14 +243,15 @@ class FuzzyModel:
     def subset(self, rules: Iterable[int]) -> FuzzyModel:
         """The model with only the rules at these positions, in this order."""
         model = object.__new__(FuzzyModel)  # these rules were checked, and searches make many
-        model._set(**{entry.name: getattr(self, entry.name) for entry in fields(self)})
+        model._set(**self.__getstate__(), join=self.join, combiner=self.combiner)
         model._set(rules=tuple([self.rules[r] for r in rules]), scores=_Frozen())
         model._drop_unused_partitions()
         return model
 
     def annotated(self, scores: Mapping[str, float], provenance: Mapping[str, Any]) -> FuzzyModel:
         """The same model, with a record of what was measured and how."""
-        model = copy(self)
+        model = object.__new__(FuzzyModel)
+        model._set(**self.__dict__)
         model._set(scores=_Frozen(scores), provenance=_Frozen(provenance))
         return model
 
@@ -218,7 +270,7 @@ class FuzzyModel:
         return bound.html(self)
 
     def rows(self, X: Any) -> Rows:
-        """X as `packed` takes it."""
+        """X as `inference` takes it."""
         if not isinstance(X, Dataset):
             return match_rows(self.schema, X, self.variables)
         if X.schema is not self.schema and X.schema != self.schema:

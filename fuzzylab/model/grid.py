@@ -9,12 +9,15 @@ from fuzzylab.common.limits import MAX_LABELS
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.schema import Schema
 from fuzzylab.errors import ModelError, SettingError, check_number, choices
-from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model import lookup
+from fuzzylab.model.condition import Condition
+from fuzzylab.model.conditions import Labels, OneOf
+from fuzzylab.model.fuzzy_model import FuzzyModel, Inference
 from fuzzylab.model.grid_kernels import count_labels, in_units, label_centroids, pack_grid
 from fuzzylab.model.kernels import SHAPE_FIELDS
 from fuzzylab.model.packed import PackedRules
 from fuzzylab.model.partition import Partition
-from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
+from fuzzylab.model.rules import Rule
 
 ANY = -1  # in place of a label: the rule ignores this input
 _INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
@@ -160,7 +163,7 @@ class GridRules:
         longest = pack_grid(cores, counts, used, bounds, labels, shapes, antecedents)
         if longest < len(used):  # short rules on a wide table need few of the columns
             antecedents = antecedents[:, : longest or 1].copy()
-        self.packed = PackedRules(
+        self._packed = PackedRules(
             shapes,
             antecedents,
             given,
@@ -170,6 +173,8 @@ class GridRules:
             t_norm == "product",
             combination == "winner",
         )
+        is_packed = t_norm in ("min", "product") and combination in ("mean", "winner")
+        self.inference: Inference = self._packed if is_packed else self.to_model().inference
 
     @property
     def n_conditions(self) -> int:
@@ -188,10 +193,10 @@ class GridRules:
         return int(self.grid.counts[self._variables()].sum() + n_output_labels)
 
     def outputs(self, data: Dataset) -> np.ndarray:
-        return self.packed.infer(data.as_rows)[0]
+        return self.inference.infer(data.as_rows)[0]
 
     def firing(self, data: Dataset) -> np.ndarray:
-        return self.packed.firing(data.as_rows)
+        return self.inference.firing(data.as_rows)
 
     def to_model(self) -> FuzzyModel:
         grid, schema = self.grid, self.grid.schema
@@ -206,13 +211,14 @@ class GridRules:
             partitioned += range(len(schema.inputs), len(schema.variables))
             varies = [output.span > 0 for output in schema.outputs]  # a constant has one label
             output_labels = (self.output_labels * varies).tolist()
-        consequents, weights = self.packed.consequents.tolist(), self.packed.weights.tolist()
+        consequents, weights = self._packed.consequents.tolist(), self._packed.weights.tolist()
+        combination = lookup.part("combination", self.combination)()
         return FuzzyModel(
             schema,
             list(
                 map(Rule, conditions, map(tuple, consequents), weights, output_labels, strict=True)
             ),
-            self.packed.default.tolist(),
+            combination.default_for(self._packed.default.tolist(), bool(schema.classes)),
             {schema.variables[v].name: grid.partition(v) for v in partitioned},
             self.t_norm,
             self.combination,

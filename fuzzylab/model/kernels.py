@@ -11,12 +11,11 @@ from fuzzylab.compiling import Array, kernel
 from fuzzylab.model.floors import UNDERFLOW
 from fuzzylab.model.formulas import blend, combine, conjoin, lowest_bit, membership
 
-MEAN, WINNER, FIRING = 0, 1, 2
+MEAN, WINNER, FIRING, SUM = range(4)
 
 # The fields of a shape. Neighbouring shapes with one slot are united; slot 0 is always true.
 SLOT, INPUT, LOW, HIGH, FILL, CORE_LEFT, RISE, CORE_RIGHT, FALL = range(9)
 SHAPE_FIELDS = 9
-CRISP = 1e300  # the slope of a vertical edge
 
 _BLOCK = 256
 _LINE = _BLOCK + 8  # not a power of two, or the lines would share cache sets
@@ -36,8 +35,9 @@ def _fill_memberships(
     memberships: Array,
 ) -> None:
     for s in range(len(shapes)):
-        if s == 0 or shapes[s, INPUT] != shapes[s - 1, INPUT]:
-            low, high, fill = shapes[s, LOW], shapes[s, HIGH], shapes[s, FILL]
+        low, high, fill = shapes[s, LOW], shapes[s, HIGH], shapes[s, FILL]
+        is_read = s > 0 and shapes[s, INPUT] == shapes[s - 1, INPUT]
+        if not (is_read and high == shapes[s - 1, HIGH] and fill == shapes[s - 1, FILL]):
             source = flat[offsets[int(shapes[s, INPUT])] + start * step :]
             if step == 1:
                 for i in range(n):
@@ -46,9 +46,9 @@ def _fill_memberships(
                 for i in range(n):
                     values[i] = source[np.uint64(i * step)]
             for i in range(n):
-                x = values[i] if values[i] == values[i] else fill
-                x = x if x > low else low
-                values[i] = x if x < high else high
+                x = values[i] if values[i] > low else low
+                x = x if x < high else high
+                values[i] = x if values[i] == values[i] else fill
         slot = int(shapes[s, SLOT])
         unite = s > 0 and shapes[s - 1, SLOT] == slot
         left, rise = shapes[s, CORE_LEFT], shapes[s, RISE]
@@ -100,7 +100,7 @@ def _sweep_rules(
             vote = weight * consequents[r, k]
             if vote == 0.0:
                 continue
-            if mode == MEAN:
+            if mode != WINNER:
                 for i in range(n):
                     sums[k, i] += strength[i] * vote
             else:
@@ -252,7 +252,10 @@ def infer(
     out: Array,
     covered: Array,
 ) -> None:
-    """Fill `out` (scores x rows, or rules x rows for FIRING) and `covered`."""
+    """Fill `out` (scores x rows, or rules x rows for FIRING) and `covered`.
+
+    SUM leaves out the start.
+    """
     n_rules, width = antecedents.shape
     n_slots = int(shapes[-1, SLOT]) if len(shapes) else 0
     memberships = np.empty((n_slots + 1, _LINE))
@@ -281,7 +284,7 @@ def infer(
                 totals, sums,
             )  # fmt: skip
             pick = n_fired * 16 < n * n_rules
-        elif mode == MEAN and len(out) == 1 and not product:
+        elif mode != WINNER and mode != FIRING and len(out) == 1 and not product:
             _sweep_for_one_mean(
                 memberships, n, antecedents, consequents, weights, strength, totals, sums
             )
@@ -301,7 +304,7 @@ def infer(
                     totals[i] += sums[k, i]
         for k in range(len(out)):
             line = out[k, start:]
-            if mode == FIRING:
+            if mode >= FIRING:
                 for i in range(n):
                     line[i] = sums[k, i]
             else:

@@ -1,16 +1,25 @@
 """Rules as flat arrays, ready for the inference kernel."""
 
-from collections.abc import Mapping, Sequence
-from math import isinf
-from typing import NamedTuple
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from fuzzylab.data.dataset import Rows
-from fuzzylab.data.schema import Schema
-from fuzzylab.model import kernels
-from fuzzylab.model.partition import Partition
-from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
+from fuzzylab.model import t_norms
+from fuzzylab.model.adding import Sum, linked
+from fuzzylab.model.condition import Condition
+from fuzzylab.model.conditions import Labels, Missing, OneOf, Trapezoid, edges
+from fuzzylab.model.definition import Definition
+from fuzzylab.model.domain import Domain
+from fuzzylab.model.voting import Mean, Winner
+lazy from fuzzylab.model import kernels
+
+# Rough times in seconds: to load the kernel, and NumPy's for a call and for a number.
+_LOADING, _CALL, _CELL = 0.25, 2e-5, 2e-9
+_spent = 0.0
 
 
 class PackedRules(NamedTuple):
@@ -20,6 +29,7 @@ class PackedRules(NamedTuple):
         shapes: a row a trapezoid, in slot order, with the fields that `kernels` names.
         antecedents: int32, rules x at least 1: each rule's slots, padded with slot 0.
         consequents: rules x scores.
+        link: for rules that add up, what makes outputs of their summed effects.
     """
 
     shapes: np.ndarray
@@ -30,9 +40,50 @@ class PackedRules(NamedTuple):
     else_weight: float
     product: bool
     winner: bool
+    link: Callable[[np.ndarray], np.ndarray] | None = None
+
+    @property
+    def is_plain_vote(self) -> bool:
+        return self.link is None
+
+    @property
+    def inputs(self) -> np.ndarray:
+        """The positions of the inputs that conditions read."""
+        return np.unique(self.shapes[:, kernels.INPUT]).astype(np.int64)
+
+    def feet(self, position: int) -> np.ndarray:
+        """Where the sets of one input begin and end. An open end is infinite."""
+        own = self.shapes[self.shapes[:, kernels.INPUT] == position]
+        left, rise, right, fall = own[:, kernels.CORE_LEFT :].T
+        with np.errstate(divide="ignore"):
+            return np.union1d(left - 1 / rise, right + 1 / fall)
+
+    def changed(self, **values: Any) -> Self:
+        """With other `weights`, `else_weight` or, in a plain vote, `consequents`."""
+        return self._replace(**values)
+
+    def only(self, positions: np.ndarray) -> Self:
+        """The rules at these positions, without the conditions that only others need."""
+        antecedents = self.antecedents[positions]
+        slots = self.shapes[:, kernels.SLOT].astype(np.int64)
+        needed = np.zeros(len(slots) + 1, np.int32)
+        needed[antecedents] = 1
+        needed[0] = 0
+        renumbered = needed.cumsum(dtype=np.int32)
+        shapes = self.shapes[needed[slots] > 0]
+        shapes[:, kernels.SLOT] = renumbered[shapes[:, kernels.SLOT].astype(np.int64)]
+        return self._replace(
+            shapes=shapes,
+            antecedents=renumbered[antecedents],
+            consequents=self.consequents[positions],
+            weights=self.weights[positions],
+        )
 
     def infer(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Scores x rows, and for each row whether a rule fires."""
+        if self.link:
+            effects, covered = self._run(rows, kernels.SUM, len(self.default))
+            return self.link(effects), covered
         return self._run(rows, kernels.WINNER if self.winner else kernels.MEAN, len(self.default))
 
     def firing(self, rows: Rows) -> np.ndarray:
@@ -41,59 +92,55 @@ class PackedRules(NamedTuple):
 
     def _run(self, rows: Rows, mode: int, n_lines: int) -> tuple[np.ndarray, np.ndarray]:
         out, covered = np.empty((n_lines, rows.n_rows)), np.empty(rows.n_rows, np.bool_)
-        kernels.infer(rows.flat, rows.offsets, rows.step, *self[:-1], mode, out, covered)
+        kernels.infer(rows.flat, rows.offsets, rows.step, *self[:-2], mode, out, covered)
         return out, covered
 
 
-def pack(
-    schema: Schema,
-    rules: Sequence[Rule],
-    partitions: Mapping[str, Partition],
-    default: Sequence[float],
-    else_weight: float = 0.0,
-    product: bool = False,
-    winner: bool = False,
-) -> PackedRules:
-    """Pack checked rules. Equal conditions share a slot, so each is computed once a row."""
-    distinct = dict.fromkeys(condition for rule in rules for condition in rule.conditions)
-    in_order = sorted(distinct, key=lambda condition: schema.index[condition.column])
-    slot_of = {condition: slot for slot, condition in enumerate(in_order, 1)}
+def repays_loading(rules: Definition, n_rows: int) -> bool:
+    """Whether the kernel is loaded, or NumPy would by now have taken as long as loading it."""
+    global _spent
+    if "fuzzylab.model.kernels" in sys.modules:
+        return True
+    cells = 6 * len(rules.conditions) + rules.antecedents.size
+    cells += 2 * len(rules.weights) * len(rules.default)
+    _spent += _CALL * (len(rules.conditions) + 4) + _CELL * cells * n_rows
+    return _spent > _LOADING
+
+
+def pack(rules: Definition) -> PackedRules | None:
+    """The rules for the kernel, or None if it does not know one of their parts."""
+    combination = type(rules.combination)
+    if (
+        rules.varies
+        or rules.join not in (t_norms.minimum, t_norms.product)
+        or combination not in (Mean, Winner, Sum)
+        or not {*map(type, rules.conditions)} <= {Labels, Trapezoid, OneOf, Missing}
+    ):
+        return None
     shapes = [
-        (slot, *shape)
-        for condition, slot in slot_of.items()
-        for shape in _shapes(schema, partitions, condition)
+        (slot, rules.schema.index[condition.column], *shape)
+        for slot, condition in enumerate(rules.conditions, 1)
+        for shape in _shapes(condition, rules.domains[condition.column])
     ]
-    width = max([1, *(len(rule.conditions) for rule in rules)])
-    antecedents = np.zeros((len(rules), width), np.int32)
-    for slots, rule in zip(antecedents, rules, strict=True):
-        slots[: len(rule.conditions)] = [slot_of[condition] for condition in rule.conditions]
+    link = partial(linked, start=rules.default, outputs=rules.domains.outputs)
     return PackedRules(
         np.array(shapes, dtype=float).reshape(-1, kernels.SHAPE_FIELDS),
-        antecedents,
-        np.array([rule.consequent for rule in rules], dtype=float).reshape(-1, len(default)),
-        np.array([rule.weight for rule in rules], dtype=float),
-        np.array(default, dtype=float),
-        float(else_weight),
-        product,
-        winner,
+        rules.antecedents,
+        rules.consequents,
+        rules.weights,
+        rules.default,
+        rules.else_weight,
+        rules.join is t_norms.product,
+        combination is Winner,
+        link if combination is Sum else None,
     )
 
 
-def _shapes(
-    schema: Schema, partitions: Mapping[str, Partition], condition: Condition
-) -> list[tuple[float, ...]]:
-    index, column = schema.index[condition.column], schema[condition.column]
+def _shapes(condition: Condition, domain: Domain) -> list[tuple[float, ...]]:
+    if isinstance(condition, Missing):  # every value is clipped to 0, and a gap filled with 1
+        wanted = float(not condition.negated)
+        return [(0, 0, 1, wanted, 1, wanted, 1)]
+    reading = *domain.column.limits, domain.column.fill
     if isinstance(condition, OneOf):
-        codes = [column.categories.index(category) for category in condition.categories]
-        return [(index, -1, column.high, column.fill, code, 1, code, 1) for code in codes]
-    if isinstance(condition, Labels):
-        a, b, c, d = partitions[condition.column].corners(condition.first, condition.last)
-    else:
-        _, a, b, c, d = condition
-    rise = (column.low, 0.0) if isinf(b) else (b, _slope(b - a))
-    fall = (column.high, 0.0) if isinf(c) else (c, _slope(d - c))
-    return [(index, column.low, column.high, column.fill, *rise, *fall)]
-
-
-def _slope(width: float) -> float:
-    return min(1 / width, kernels.CRISP) if width > 0 else kernels.CRISP
+        return [(*reading, code, 1, code, 1) for code in condition.codes(domain)]
+    return [(*reading, *edges(condition.corners(domain)))]

@@ -1,34 +1,12 @@
-"""Conditions and rules, as plain immutable values in the data's units."""
+"""Rules, as plain immutable values in the data's units."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-
-class Labels(NamedTuple):
-    """The labels `first` to `last`, counted from 0, of the model's partition of a column."""
-
-    column: str
-    first: int
-    last: int
-
-
-class Trapezoid(NamedTuple):
-    """A rule's own fuzzy set: it rises from a to b, is 1 up to c, and falls to 0 at d."""
-
-    column: str
-    a: float
-    b: float
-    c: float
-    d: float
-
-
-class OneOf(NamedTuple):
-    """A set of categories."""
-
-    column: str
-    categories: tuple[str, ...]
-
-
-Condition = Labels | Trapezoid | OneOf
+from fuzzylab.data.schema import Schema
+from fuzzylab.model.condition import Condition
+from fuzzylab.model.consequent import Consequent
+from fuzzylab.model.consequents import ClassShares, Constant, Odds, OutputLabel
 
 
 class Rule(NamedTuple):
@@ -36,8 +14,8 @@ class Rule(NamedTuple):
 
     Attributes:
         conditions: at most one a column.
-        consequent: a tuple with a number an output, or a share a class. A model also accepts
-            one number for one output.
+        consequent: a tuple with a number an output or a class, or with a `Consequent` in place of
+            an output's numbers. A model also accepts the one entry for one output.
         weight: multiplies the rule's firing strength.
         labels: for a Mamdani rule, each output's label, whose centroid is the consequent.
         share: the part of the training rows that the rule covers, where it is known.
@@ -48,3 +26,19 @@ class Rule(NamedTuple):
     weight: float = 1.0
     labels: tuple[int, ...] | None = None
     share: float | None = None
+
+
+def outcomes_of(rule: Rule, schema: Schema, adds_up: bool) -> tuple[Consequent, ...]:
+    """What a checked rule says of each output, as parts."""
+    values = rule.consequent
+    if schema.classes and not isinstance(values[0], Consequent):
+        return (Odds(values) if adds_up else ClassShares(values),)
+    if rule.labels is not None:
+        return tuple(map(OutputLabel, values, rule.labels, strict=True))
+    return tuple(value if isinstance(value, Consequent) else Constant(value) for value in values)
+
+
+def with_outcomes(rule: Rule, outcomes: Iterable[Consequent]) -> Rule:
+    """The inverse of `outcomes_of`."""
+    entries, labels = zip(*(outcome.stored() for outcome in outcomes), strict=True)
+    return rule._replace(consequent=sum(entries, ()), labels=None if None in labels else labels)

@@ -2,7 +2,9 @@
 
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -11,13 +13,14 @@ from fuzzylab.common.files import write_atomically
 from fuzzylab.common.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MODEL_BYTES
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import ModelError
-from fuzzylab.model.checks import number
+from fuzzylab.model import lookup
+from fuzzylab.model.domain import number
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.migrations import VERSION, migrated
 from fuzzylab.model.partition import Partition
-from fuzzylab.model.rules import Condition, Labels, OneOf, Rule, Trapezoid
+from fuzzylab.model.rules import Rule
 
 FORMAT = "fuzzylab-model"
-VERSION = 1
 
 
 def save_model(model: FuzzyModel, path: str | os.PathLike[str]) -> None:
@@ -47,7 +50,7 @@ def load_model(path: str | os.PathLike[str]) -> FuzzyModel:
 
 def to_dict(model: FuzzyModel) -> dict[str, Any]:
     """The model as plain JSON values. Equal conditions share one dict."""
-    conditions = {condition: _condition_entry(condition) for condition in model.conditions}
+    records = _records("condition", model.conditions) | _records("consequent", model.varying)
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -60,7 +63,7 @@ def to_dict(model: FuzzyModel) -> dict[str, Any]:
         ],
         "t_norm": model.t_norm,
         "combination": model.combination,
-        "rules": [_rule_entry(rule, conditions) for rule in model.rules],
+        "rules": [_rule_entry(rule, records) for rule in model.rules],
         "else": {"then": model.default, "weight": model.else_weight},
         "scores": dict(model.scores),
         "provenance": dict(model.provenance),
@@ -71,15 +74,17 @@ def from_dict(document: Any) -> FuzzyModel:
     """The inverse of `to_dict`. It trusts nothing in `document`."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ModelError("This is not a fuzzylab model.")
-    if document.get("version") != VERSION:
+    version = document.get("version")
+    if type(version) is not int or not 1 <= version <= VERSION:
         raise ModelError(
-            f"The model has format version {document.get('version')!r:.20}, and this fuzzylab "
-            f"reads version {VERSION}. If the file is newer, upgrade fuzzylab."
+            f"The model has format version {version!r:.20}, and this fuzzylab reads versions 1 to "
+            f"{VERSION}. If the file is newer, upgrade fuzzylab."
         )
     try:
+        document, parts = migrated(document), _Parts()
         return FuzzyModel(
             _schema(document),
-            [_rule(entry) for entry in _list(document["rules"])],
+            [parts.rule(entry) for entry in _list(document["rules"])],
             document["else"]["then"],
             {p["column"]: Partition(p["cores"], p["names"]) for p in document["partitions"]},
             document["t_norm"],
@@ -88,9 +93,11 @@ def from_dict(document: Any) -> FuzzyModel:
             {name: float(score) for name, score in document["scores"].items()},
             dict(document["provenance"].items()),
         )
+    except lookup.UnknownPart:
+        raise
     except KeyError as error:
         raise ModelError(f"The model is damaged: it lacks {error}.") from error
-    except (TypeError, AttributeError, OverflowError, ValueError) as error:
+    except (TypeError, AttributeError, OverflowError, ValueError, RecursionError) as error:
         raise ModelError(f"The model is damaged: {error}") from error
 
 
@@ -106,30 +113,44 @@ def _laid_out(document: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(entry(*item) for item in document.items()) + "\n}\n"
 
 
-def _rule_entry(rule: Rule, conditions: dict[Condition, Any]) -> dict[str, Any]:
-    entry = {"if": [conditions[c] for c in rule.conditions], "then": rule.consequent}
+def _records(kind: str, parts: Sequence[Any]) -> dict[int, dict[str, Any]]:
+    names = lookup.names_of(kind, parts)
+    return {id(part): {"kind": names[type(part)]} | part.record() for part in parts}
+
+
+def _rule_entry(rule: Rule, records: dict[int, dict[str, Any]]) -> dict[str, Any]:
+    entry = {
+        "if": [records[id(condition)] for condition in rule.conditions],
+        "then": [records.get(id(value), value) for value in rule.consequent],
+    }
     extras = {"weight": rule.weight, "labels": rule.labels, "share": rule.share}
     return entry | {key: value for key, value in extras.items() if value is not None}
 
 
-def _condition_entry(condition: Condition) -> dict[str, Any]:
-    if isinstance(condition, OneOf):
-        return {"column": condition.column, "categories": condition.categories}
-    kind = "labels" if isinstance(condition, Labels) else "trapezoid"
-    return {"column": condition.column, kind: condition[1:]}
+class _Parts:
+    """Makes the parts of rules from their records. Equal conditions are made once."""
 
+    def __init__(self) -> None:
+        self._class = cache(lookup.part)
+        self._conditions: dict[str, Any] = {}
 
-def _rule(entry: dict[str, Any]) -> Rule:
-    conditions = tuple(_condition(condition) for condition in _list(entry["if"]))
-    return Rule(conditions, entry["then"], entry["weight"], entry.get("labels"), entry.get("share"))
+    def rule(self, entry: dict[str, Any]) -> Rule:
+        conditions = tuple(map(self._condition, _list(entry["if"])))
+        then = [
+            self._part("consequent", value) if isinstance(value, dict) else value
+            for value in _list(entry["then"])
+        ]
+        return Rule(conditions, then, entry["weight"], entry.get("labels"), entry.get("share"))
 
+    def _condition(self, record: dict[str, Any]) -> Any:
+        key = repr(record)
+        if key not in self._conditions:
+            self._conditions[key] = self._part("condition", record)
+        return self._conditions[key]
 
-def _condition(entry: dict[str, Any]) -> Condition:
-    if "labels" in entry:
-        return Labels(entry["column"], *entry["labels"])
-    if "categories" in entry:
-        return OneOf(entry["column"], _list(entry["categories"]))
-    return Trapezoid(entry["column"], *entry["trapezoid"])
+    def _part(self, kind: str, record: dict[str, Any]) -> Any:
+        fields = dict(record.items())
+        return self._class(kind, fields.pop("kind")).from_record(fields)
 
 
 def _schema(document: dict[str, Any]) -> Schema:
@@ -149,7 +170,9 @@ def _schema(document: dict[str, Any]) -> Schema:
 def _column(entry: dict[str, Any], category_types: tuple[type, ...]) -> Column:
     name, categories = entry["name"], _list(entry["categories"])
     low, high, fill = (number(entry[key], f"{key} of {name!r}") for key in ("low", "high", "fill"))
-    column = Column(name, low, high, fill, categories)
+    column = Column(name, low, high, fill, categories, entry["open_ended"])
+    if not isinstance(column.open_ended, bool):
+        raise ModelError(f"open_ended of {name!r} must be true or false.")
     if not low <= fill <= high:
         raise ModelError(f"Column {name!r} must have low <= fill <= high.")
     if categories and not (

@@ -13,6 +13,7 @@ _AMBIGUOUS_NAME = re.compile(_AMBIGUOUS, re.IGNORECASE)
 _AMBIGUOUS_WORD = re.compile(
     _AMBIGUOUS + r"|[,;{}]|\)$|rows]$|(^| )(about|at|from|to|up|everywhere)( |$)", re.IGNORECASE
 )
+_PLAIN_TERM = re.compile(r"[^\W\d][\w. ]*")
 
 
 def quoted(text: str) -> str:
@@ -30,6 +31,11 @@ def word_text(word: object) -> str:
     """The same for a label, a category or a class."""
     text = str(word)
     return text if text.isprintable() and not _AMBIGUOUS_WORD.search(text) else quoted(text)
+
+
+def term_text(name: str) -> str:
+    """A name inside a formula, in quotes unless it is made of plain words."""
+    return name if _PLAIN_TERM.fullmatch(name) and word_text(name) == name else quoted(name)
 
 
 def number_text(value: float, detail: float = 0.0) -> str:

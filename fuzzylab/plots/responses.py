@@ -1,7 +1,6 @@
 """How the prediction depends on the inputs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.rows import thinned
 from fuzzylab.data.schema import Column
 from fuzzylab.errors import SettingError, check_choice, check_number
@@ -114,14 +113,15 @@ def _response(model: FuzzyModel, names: list[str], steps: list[np.ndarray], X: A
         )
         n_rows = np.clip(_CONDITIONS_EVALUATED // work, _FEWEST_ROWS, _MOST_ROWS)
         data = thinned(model.encode(X), int(n_rows))
-    table = np.tile(data.table, len(steps[0]))
+    count, rows = len(steps[0]), data.as_rows
+    table = np.tile([rows.column(v) for v in range(data.n_inputs)], count)
     table[schema.index[names[0]]] = steps[0].repeat(data.n_rows)
-    lines = []
+    rows, lines = Rows.of_lines(table, slice(None), len(table)), []
     for second in steps[1] if len(steps) == 2 else [None]:
         if second is not None:
             table[schema.index[names[1]]] = second
-        outputs = model.outputs(replace(data, table=table))
-        lines.append(outputs.reshape(len(outputs), len(steps[0]), -1).mean(axis=2))
+        outputs = model.inference_for(rows.n_rows).infer(rows)[0]
+        lines.append(outputs.reshape(len(outputs), count, -1).mean(axis=2))
     return np.stack(lines, axis=2) if len(steps) == 2 else lines[0]
 
 

@@ -8,11 +8,13 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from fuzzylab.errors import check_number
-from fuzzylab.language import text
 from fuzzylab.language.tables import number_columns
+from fuzzylab.language.text import default_name
+from fuzzylab.model.condition import Condition
+from fuzzylab.model.consequents import ClassShares
+from fuzzylab.model.domain import Domain
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.rules import Condition, Labels, OneOf, Rule
-from fuzzylab.model.words import number_text
+from fuzzylab.model.rules import Rule
 from fuzzylab.plots.axes import new_axes, shortened
 from fuzzylab.plots.fonts import legible
 
@@ -24,11 +26,13 @@ _LETTER_WIDTH = 0.6  # of the font's size
 _FEWEST_LETTERS = 6
 _WHITE, _GREY = (1.0, 1.0, 1.0), (0.9, 0.9, 0.9)
 
+type Cell = tuple[str, Any]  # words and a colour
+
 
 def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = None) -> Axes:
-    """The first `max_rules` rules and ELSE. A cell's colour runs from blue (low) to red (high).
+    """The first `max_rules` rules, and ELSE or the start.
 
-    Cells hold their words where the axes leave room for them.
+    A cell's colour runs from blue (low) to red (high). It holds its words where there is room.
     """
     check_number("max_rules", max_rules, 0, whole=True)
     rules = [*model.rules[:max_rules], Rule((), model.default, model.else_weight)]
@@ -38,8 +42,10 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
     headings = [*inputs, *(output.name for output in model.schema.outputs)]
     numbers = number_columns(model, rules)
     headings += numbers
+    said = [*(_outcome_cells(model, row) for row in range(len(rules) - 1)), _default_cells(model)]
     lines = [
-        _cells(model, rule, inputs) + [(cells[row], _WHITE) for cells in numbers.values()]
+        [*_condition_cells(model, rule, inputs), *said[row]]
+        + [(cells[row], _WHITE) for cells in numbers.values()]
         for row, rule in enumerate(rules)
     ]
 
@@ -59,14 +65,14 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
             for place, (words, _) in enumerate(line):
                 if words:
                     ax.text(place, row, shortened(words, letters), **style)
-    _label(ax, headings, len(lines), letters)
+    _label(ax, headings, len(lines), letters, default_name(model))
     cuts = {"rules": (len(rules) - 1, model.n_rules), "inputs": (len(inputs), len(uses))}
     notes = [f"{n} of {total:,} {what}" for what, (n, total) in cuts.items() if n < total]
     ax.set_xlabel(", ".join(notes))
     return legible(ax)
 
 
-def _label(ax: Axes, headings: list[str], n_lines: int, letters: int) -> None:
+def _label(ax: Axes, headings: list[str], n_lines: int, letters: int, last: str) -> None:
     slanted = max(map(len, headings)) > 0.8 * letters
     style: dict[str, Any] = (
         {"rotation": 35, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
@@ -76,39 +82,53 @@ def _label(ax: Axes, headings: list[str], n_lines: int, letters: int) -> None:
     inches = ax.get_window_extent().height / ax.figure.dpi
     stride = int(np.ceil(n_lines * 0.14 / inches))
     numbered = range(0, n_lines - stride, stride)
-    labels = [*(str(row + 1) for row in numbered), "ELSE"]
+    labels = [*(str(row + 1) for row in numbered), last]
     ax.set_yticks([*numbered, n_lines - 1], labels, size=_FONT_SIZE)
     ax.yaxis.set_inverted(True)
     ax.tick_params(length=0)
 
 
-def _cells(model: FuzzyModel, rule: Rule, inputs: list[str]) -> list[tuple[str, Any]]:
-    """The words and the colour of each cell of a rule."""
-    asked = {c.column: _condition_cell(model, c) for c in rule.conditions}
-    cells = [asked.get(name, ("", _WHITE)) for name in inputs]
+def _condition_cells(model: FuzzyModel, rule: Rule, inputs: list[str]) -> list[Cell]:
+    asked = {c.column: _condition_cell(c, model.domains[c.column]) for c in rule.conditions}
+    return [asked.get(name, ("", _WHITE)) for name in inputs]
+
+
+def _condition_cell(condition: Condition, domain: Domain) -> Cell:
+    column, core = domain.column, condition.core(domain)
+    if column.categories or condition.sees_gaps:
+        return condition.brief(domain), _GREY
+    level = (core - column.low) / (column.span or np.inf)
+    if condition.uses_partition:
+        last = len(domain.labels) - 1
+        level = (
+            domain.labels.position(condition.corners(domain)[1:3]).mean() / last if last else 0.5
+        )
+    return condition.brief(domain), _colour(level)
+
+
+def _outcome_cells(model: FuzzyModel, position: int) -> list[Cell]:
+    outcomes, values = model.outcomes(model.rules[position]), model.definition.consequents
+    words = [o.brief(domain) for o, domain in zip(outcomes, model.domains.outputs, strict=True)]
+    if model.adds_up and not model.schema.classes:  # no effect is the middle of the scale
+        levels = 0.5 + values[position] / (2 * np.abs(values).max(axis=0).clip(1e-300))
+        signed = [word if word.startswith("-") else f"+{word}" for word in words]
+        return list(zip(signed, map(_colour, levels), strict=True))
+    return _coloured(model, words, values[position])
+
+
+def _default_cells(model: FuzzyModel) -> list[Cell]:
+    outcomes = model.outcomes(Rule((), model.default))
     if model.schema.classes:
-        best = int(np.argmax(rule.consequent))
-        share = f" {rule.consequent[best]:.0%}" * (rule.consequent[best] < 0.995)
-        cells.append((f"{model.schema.classes[best]}{share}", _pale(colormaps["tab10"](best % 10))))
-    else:
-        outcomes = model.schema.outputs, text.outcome_texts(model, rule), rule.consequent
-        for output, words, value in zip(*outcomes, strict=True):
-            cells.append((words, _colour((value - output.low) / (output.span or np.inf))))
-    return cells
+        outcomes = (ClassShares(tuple(model.fallback.tolist())),)
+    words = [o.brief(domain) for o, domain in zip(outcomes, model.domains.outputs, strict=True)]
+    return _coloured(model, words, model.fallback)
 
 
-def _condition_cell(model: FuzzyModel, condition: Condition) -> tuple[str, Any]:
-    if isinstance(condition, OneOf):
-        return ", ".join(condition.categories), _GREY
-    if isinstance(condition, Labels):
-        last = len(model.partitions[condition.column]) - 1
-        words = text.set_text(model, condition)
-        words = words.replace("at least ", "≥ ", 1).replace("at most ", "≤ ", 1)
-        return words, _colour((condition.first + condition.last) / 2 / last if last else 0.5)
-    column = model.schema[condition.column]
-    b, c = (number_text(edge, column.span) for edge in (condition.b, condition.c))
-    middle = (condition.b + condition.c) / 2 - column.low
-    return f"≈ {b}" if b == c else f"{b} to {c}", _colour(middle / (column.span or np.inf))
+def _coloured(model: FuzzyModel, words: list[str], values: np.ndarray) -> list[Cell]:
+    if model.schema.classes:
+        return [(words[0], _pale(colormaps["tab10"](int(values.argmax()) % 10)))]
+    cells = zip(words, values, model.schema.outputs, strict=True)
+    return [(word, _colour((value - o.low) / (o.span or np.inf))) for word, value, o in cells]
 
 
 def _colour(level: float) -> np.ndarray:

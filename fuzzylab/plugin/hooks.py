@@ -18,7 +18,12 @@ HOOKS = {
     "algorithm": "fuzzylab_algorithms",
     "rule_selector": "fuzzylab_rule_selectors",
     "exporter": "fuzzylab_exporters",
+    "condition": "fuzzylab_conditions",
+    "t_norm": "fuzzylab_t_norms",
+    "consequent": "fuzzylab_consequents",
+    "combination": "fuzzylab_combinations",
 }
+PARTS_OF_A_MODEL = ("condition", "t_norm", "consequent", "combination")  # they take no settings
 
 
 @hookspec
@@ -69,3 +74,23 @@ def fuzzylab_rule_selectors() -> Any:
 @hookspec
 def fuzzylab_exporters() -> Any:
     """From a model to text in another format: see `interfaces.Exporter`."""
+
+
+@hookspec
+def fuzzylab_conditions() -> Any:
+    """What a rule can ask of a column, such as a kind of fuzzy set: see `fuzzylab.Condition`."""
+
+
+@hookspec
+def fuzzylab_t_norms() -> Any:
+    """How two degrees join: see `interfaces.TNorm`."""
+
+
+@hookspec
+def fuzzylab_consequents() -> Any:
+    """What a rule can say of an output: see `fuzzylab.Consequent`."""
+
+
+@hookspec
+def fuzzylab_combinations() -> Any:
+    """From fired rules to outputs: see `fuzzylab.Combination`."""

@@ -178,8 +178,8 @@ def _can_be(kind: str, component: Any) -> bool:
 
 
 def _entry(kind: str, name: str) -> _Entry:
-    known = names(kind)
-    if name not in known:
+    if not (isinstance(name, str) and (kind, name) in _entries()):
+        known = names(kind)
         broken = "".join(f" The plugin {plugin!r} failed to load." for plugin in _state.failures)
         raise SettingError(f"No {kind} is named {name!r}. {choices(name, known)}{broken}")
     return _state.entries[kind, name]

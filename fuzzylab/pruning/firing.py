@@ -1,7 +1,6 @@
 """Firing matrices that never stand in memory as dense rows x rules."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,7 @@ from scipy.spatial import KDTree
 
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.rows import thinned
-from fuzzylab.model.floors import UNDERFLOW
-from fuzzylab.model.kernels import CORE_LEFT, CORE_RIGHT, FALL, INPUT, RISE, SLOT
-from fuzzylab.model.packed import PackedRules
+from fuzzylab.model.fuzzy_model import FuzzyModel, Inference
 
 _CHUNK_CELLS = 2**18
 _PILOT_ROWS = 256
@@ -30,23 +27,23 @@ def blockwise[Measure: Callable[..., Any]](measure: Measure) -> Measure:
 
 
 class LazyShares:
-    """P, the firing strengths with each row divided by its sum, computed for a slice of rows.
+    """P, the design matrix of the model's combination, computed for a slice of rows.
 
     Rows are scaled by the root of their weight, as in weighted least squares.
     With `grouped`, `order` puts like rows together, so that few rules fire in any one slice.
     """
 
-    def __init__(self, rules: PackedRules, data: Dataset, grouped: bool = False) -> None:
-        self.shape = data.n_rows, len(rules.weights)
-        self._rules, self._data = rules, data
+    def __init__(self, model: FuzzyModel, data: Dataset, grouped: bool = False) -> None:
+        rules = model.inference
+        self.shape = data.n_rows, model.n_rules
+        self._rules, self._design, self._data = rules, model.combiner.design, data
         grouped = grouped and data.n_rows >= _FEWEST_ROWS_TO_SORT
         self.order = _near_rows_together(rules, data) if grouped else np.arange(data.n_rows)
 
     def __getitem__(self, rows: slice) -> np.ndarray:
         chosen = self.order[rows]
-        firing = self._rules.firing(_reordered(self._data, chosen).as_rows)
-        firing *= _row_scales(firing, self._data.weights[chosen])[:, None]
-        return firing
+        firing = self._rules.firing(self._data.as_rows.take(chosen))
+        return self._design(firing, np.sqrt(self._data.weights[chosen]))
 
 
 def weighted_targets(data: Dataset, origin: Any = 0.0) -> np.ndarray:
@@ -64,14 +61,12 @@ def output_units(data: Dataset) -> np.ndarray:
     return np.where(np.ptp(data.targets, axis=1) * spreads > 0, spreads, 1.0)
 
 
-def sparse_shares(rules: PackedRules, data: Dataset) -> sparse.csc_array:
+def sparse_shares(model: FuzzyModel, data: Dataset) -> sparse.csc_array:
     """P as a sparse matrix."""
-    firing = sparse_firing(rules, data)
-    firing.data *= _row_scales(firing, data.weights)[firing.indices]
-    return firing
+    return model.combiner.design(sparse_firing(model.inference, data), np.sqrt(data.weights))
 
 
-def sparse_firing(rules: PackedRules, data: Dataset) -> sparse.csc_array:
+def sparse_firing(rules: Inference, data: Dataset) -> sparse.csc_array:
     """Rows x rules, neither weighted nor normalised."""
     strengths, rows, counts = [np.zeros(0)], [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
     for chunk in firing_in_chunks(rules, data):
@@ -85,49 +80,24 @@ def sparse_firing(rules: PackedRules, data: Dataset) -> sparse.csc_array:
     return sparse.csc_array(arrays, shape=(data.n_rows, len(rules.weights)))
 
 
-def firing_in_chunks(rules: PackedRules, data: Dataset) -> Iterator[np.ndarray]:
+def firing_in_chunks(rules: Inference, data: Dataset) -> Iterator[np.ndarray]:
     """Rules x rows, a few rules at a time."""
     n_rules, size = len(rules.weights), max(16, _CHUNK_CELLS // data.n_rows)
     for first in range(0, n_rules, size):
-        yield only(rules, np.arange(first, min(first + size, n_rules))).firing(data.as_rows).T
+        yield rules.only(np.arange(first, min(first + size, n_rules))).firing(data.as_rows).T
 
 
-def only(rules: PackedRules, positions: np.ndarray) -> PackedRules:
-    """The rules at these positions, without the conditions that only others need."""
-    antecedents = rules.antecedents[positions]
-    slots = rules.shapes[:, SLOT].astype(np.int64)
-    needed = np.zeros(len(slots) + 1, np.int32)
-    needed[antecedents] = 1
-    needed[0] = 0
-    renumbered = needed.cumsum(dtype=np.int32)
-    shapes = rules.shapes[needed[slots] > 0]
-    shapes[:, SLOT] = renumbered[shapes[:, SLOT].astype(np.int64)]
-    return rules._replace(
-        shapes=shapes,
-        antecedents=renumbered[antecedents],
-        consequents=rules.consequents[positions],
-        weights=rules.weights[positions],
-    )
-
-
-def rules_per_row(rules: PackedRules, data: Dataset) -> float:
+def rules_per_row(rules: Inference, data: Dataset) -> float:
     """About how many rules fire on a row."""
     pilot = thinned(data, _PILOT_ROWS)
     return sparse_firing(rules, pilot).nnz / pilot.n_rows
 
 
-def _reordered(data: Dataset, rows: np.ndarray) -> Dataset:
-    """These rows, with their weights as they are."""
-    return replace(data, table=data.table.take(rows, axis=1), weights=data.weights[rows])
-
-
-def like_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
+def like_rows_together(rules: Inference, data: Dataset) -> np.ndarray:
     """An order of the rows in which neighbours tend to fire the very same rules."""
     stretches = []  # within one, no set of that input begins or ends
     for v in _inputs_to_sort_by(rules):
-        own = rules.shapes[rules.shapes[:, INPUT] == v].T
-        with np.errstate(divide="ignore"):
-            feet = np.union1d(own[CORE_LEFT] - 1 / own[RISE], own[CORE_RIGHT] + 1 / own[FALL])
+        feet = rules.feet(v)
         feet = feet[np.isfinite(feet)]
         stretches.append(feet.searchsorted(data.values[v]) / max(1, len(feet)))
     if not stretches:
@@ -135,7 +105,7 @@ def like_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
     return KDTree(np.column_stack(stretches), 4, balanced_tree=False).indices
 
 
-def _near_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
+def _near_rows_together(rules: Inference, data: Dataset) -> np.ndarray:
     """Even boxes of rows, for slices so long that they span many sets."""
     inputs = _inputs_to_sort_by(rules)
     if not len(inputs):
@@ -143,10 +113,5 @@ def _near_rows_together(rules: PackedRules, data: Dataset) -> np.ndarray:
     return KDTree(data.scaled[inputs].T.clip(0, 1), 256, compact_nodes=False).indices
 
 
-def _inputs_to_sort_by(rules: PackedRules) -> np.ndarray:
-    return np.unique(rules.shapes[:, INPUT]).astype(np.int64)[:_MOST_INPUTS_TO_SORT_BY]
-
-
-def _row_scales(firing: Any, weights: np.ndarray) -> np.ndarray:
-    totals = firing.sum(axis=1)
-    return np.divide(np.sqrt(weights), totals, out=np.zeros(len(totals)), where=totals > UNDERFLOW)
+def _inputs_to_sort_by(rules: Inference) -> np.ndarray:
+    return rules.inputs[:_MOST_INPUTS_TO_SORT_BY]

@@ -43,7 +43,8 @@ def measured(
     if not model.n_rules:
         return np.zeros(0)
     in_blocks = getattr(getattr(measure, "func", measure), "blockwise", False)
-    P = firing.LazyShares(model.packed, data, grouped=in_blocks)
+    origin = model.fallback if model.adds_up else origin  # effects explain what the start leaves
+    P = firing.LazyShares(model, data, grouped=in_blocks)
     y = firing.weighted_targets(data, origin)[P.order] if has_target else None
     return _call(measure, model, P if in_blocks else P[:], y)
 
@@ -88,17 +89,17 @@ def _keeping_order(model: FuzzyModel, data: Dataset, measure: Any, max_rules: in
     So that this stays quick, a large table is sampled, and a measure that has `leading` ranks the
     first rules alone, from a sparse P.
     """
-    rules = model.packed
+    rules = model.inference
     n_rows = min(
         _MOST_CONDITIONS_TESTED / rules.antecedents.size,
         _MOST_FIRINGS / max(1, firing.rules_per_row(rules, data)),
     )
     data = thinned(data, max(n_rows, _FEWEST_ROWS))
     if leading := getattr(getattr(measure, "func", measure), "leading", None):
-        P, y = firing.sparse_shares(rules, data), firing.weighted_targets(data, rules.default)
+        P, y = firing.sparse_shares(model, data), firing.weighted_targets(data, model.fallback)
         values = _call(leading, model, P, y, count=int(np.clip(2 * max_rules, *_STEPS)))
     else:
-        values = measured(measure, model, data, origin=rules.default)
+        values = measured(measure, model, data, origin=model.fallback)
     return by_rank(values)
 
 

@@ -9,10 +9,11 @@ import pandas as pd
 
 from fuzzylab.common import bound
 from fuzzylab.explain.readings import Readings, Value
-from fuzzylab.explain.votes import Votes, votes_in_blocks
+from fuzzylab.explain.votes import votes_in_blocks
+from fuzzylab.model.fired import Votes
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.words import counted
-from fuzzylab.report.narration import HEADINGS, Narrator, Story
+from fuzzylab.report.narration import Narrator, Story
 
 ROWS_IN_REPR = 10
 _CELLS_A_PART = 500_000  # rows x (rules + inputs)
@@ -23,9 +24,11 @@ class FiredRule(NamedTuple):
     """One rule's part in one prediction.
 
     Attributes:
-        number: as the model prints it, from 1; 0 is the ELSE rule.
+        number: as the model prints it, from 1; 0 is ELSE or the start, and -1 the limit
+            that keeps a sum within the output's range.
         strength: how well the row matches the rule, from 0 to 1.
-        share: the rule's part in the vote. A row's shares add up to 1.
+        share: the rule's part in the vote. A row's shares add up to 1. Where rules add up,
+            its part of all their effects, whatever their signs.
         contribution: what it adds to each output, or to each class's probability.
     """
 
@@ -59,7 +62,7 @@ class RowExplanation:
 
     def table(self) -> pd.DataFrame:
         """The rules that have a share, as printed. "adds" is to the predicted class, if any."""
-        return pd.DataFrame(self.story.lines, columns=list(HEADINGS), dtype=object)
+        return pd.DataFrame(self.story.lines, columns=list(self.story.headings), dtype=object)
 
     def __repr__(self) -> str:
         return str(self.story)
@@ -74,13 +77,14 @@ class Explanation(Sequence[RowExplanation]):
         rows = model.rows(X)
         self.model, self._narrator = model, narrator or Narrator(model)
         self._index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(rows.n_rows)
-        self._outputs, covered = model.packed.infer(rows)
+        self._outputs, covered = model.inference_for(rows.n_rows).infer(rows)
         self._votes = Votes(*map(np.concatenate, zip(*votes_in_blocks(model, rows), strict=True)))
         self._starts = np.searchsorted(self._votes.rows, np.arange(rows.n_rows + 1))
         self._readings = Readings(model, X, rows)
         self._notes = self._readings.notes()
+        decides = "the start stands" if model.adds_up else "ELSE decides"
         for row in np.flatnonzero(~covered).tolist():
-            self._notes[row].append("No rule fires, so ELSE decides.")
+            self._notes[row].append(f"No rule fires, so {decides}.")
 
     def __len__(self) -> int:
         return len(self._index)

@@ -14,7 +14,7 @@ from fuzzylab.common.drawing import draw_rows
 from fuzzylab.data.matching import matched_frame
 from fuzzylab.data.targets import target_frame
 from fuzzylab.explain.importance import importance
-from fuzzylab.explain.votes import ELSE, reach_and_say
+from fuzzylab.explain.votes import reach_and_say
 from fuzzylab.language import text
 from fuzzylab.language.tables import label_table, rule_table
 from fuzzylab.model.fuzzy_model import FuzzyModel
@@ -84,7 +84,8 @@ def model_report(
             is_classifier=bool(model.schema.classes),
             size=text.size_text(model),
             n_rules=model.n_rules,
-            winner=model.combination == "winner",
+            account=" ".join([model.combiner.account, *text.range_texts(model)]),
+            adds_up=model.adds_up,
             blends_else=model.else_weight > 0,
             manner=text.manner_text(model),
             notes=notes,
@@ -152,9 +153,8 @@ def _rule_table(model: FuzzyModel, X: pd.DataFrame) -> pd.DataFrame:
     if model.n_rules <= _RULES_UNFOLDED:
         positions.sort()
     frame = rule_table(model, positions)
-    numbers = [*(position + 1 for position in positions), ELSE]
     for heading, shares in {"rows": reach, "say": say}.items():
-        frame[heading] = [percent_text(shares[number]) for number in numbers]
+        frame[heading] = [percent_text(shares[number]) for number in frame.index]
     return frame
 
 

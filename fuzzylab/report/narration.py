@@ -10,24 +10,26 @@ import numpy as np
 
 from fuzzylab.common.escaping import one_line
 from fuzzylab.explain.readings import Readings
-from fuzzylab.explain.votes import ELSE, Votes
 from fuzzylab.language import text
+from fuzzylab.model.fired import ELSE, LIMIT, Votes
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.words import counted, name_text, number_text, percent_text, word_text
 
-HEADINGS = ("match", "share", "adds", "rule")
+_HEADINGS = ("match", "share", "adds", "rule")
+_HEADINGS_OF_SUMS = ("match", "adds", "rule")
 _MOST_GIVEN = 10
 _DIGITS = 4
 _PERCENTS = np.array([*(percent_text(n / 100) for n in range(101)), "<1%"], dtype=object)
 
 
 class Story(NamedTuple):
-    """One row's explanation. `lines` has the cells under `HEADINGS` of each rule with a share."""
+    """One row's explanation. `lines` has the cells under `headings` of each rule with a share."""
 
     label: str
     outcome: str
     given: str
-    lines: list[tuple[str, str, str, str]]
+    headings: tuple[str, ...]
+    lines: list[tuple[str, ...]]
     remarks: Sequence[str]
 
     @property
@@ -35,8 +37,9 @@ class Story(NamedTuple):
         return f"Row {self.label}: {self.outcome}"
 
     def __str__(self) -> str:
-        cells = [HEADINGS, *self.lines]
-        form = f"%5s  %5s  %{max([len(line[2]) for line in cells])}s  %s"
+        cells = [self.headings, *self.lines]
+        width = max([len(line[-2]) for line in cells])
+        form = "%5s  " * (len(self.headings) - 2) + f"%{width}s  %s"
         parts = [self.heading, self.given, *map(form.__mod__, cells), *self.remarks]
         return "\n  ".join(filter(None, parts))
 
@@ -49,9 +52,11 @@ class Narrator:
         self._targets = [name_text(output.name) for output in model.schema.outputs]
         self._classes = [word_text(label) for label in model.schema.classes]
         self._line_of = {name: line for line, name in enumerate(model.variables)}
-        self._texts = np.full(model.n_rules + 1, text.else_text(model), dtype=object)
+        self._texts = np.full(model.n_rules + 2, text.else_text(model), dtype=object)
+        self._texts[LIMIT] = " ".join(text.range_texts(model))
         self._numbered = self._texts.copy()
-        self._inputs = {ELSE: 0}  # by rule, a bit for each input that it reads
+        self._inputs = {ELSE: 0, LIMIT: 0}  # by rule, a bit for each input that it reads
+        self._headings = _HEADINGS_OF_SUMS if model.adds_up else _HEADINGS
 
     def rule_texts(self, numbers: np.ndarray) -> np.ndarray:
         self._word(numbers)
@@ -67,7 +72,7 @@ class Narrator:
         notes: Mapping[int, Sequence[str]],
     ) -> Iterator[Story]:
         """For the rows from `start` on, whose `labels`, `outputs` and `votes` are given."""
-        n_rows, has_share = outputs.shape[1], votes.shares > 0
+        n_rows, has_share = outputs.shape[1], (votes.shares != 0) | (votes.numbers <= ELSE)
         outvoted = np.bincount(votes.rows[~has_share] - start, minlength=n_rows).tolist()
         votes = Votes(*(part[has_share] for part in votes))
         lines = self._lines(outputs, votes._replace(rows=votes.rows - start))
@@ -77,18 +82,20 @@ class Narrator:
         for row, (label, outcome, (first, end), lost) in enumerate(each, start):
             remarks = notes.get(row, [])
             if lost:
-                count = counted(lost, "rule")
-                remarks = [f"Outvoted by a stronger rule for the same class: {count}.", *remarks]
+                remarks = [f"{self._model.combiner.outvoted}: {counted(lost, 'rule')}.", *remarks]
             given = _given(readings, row, reduce(or_, read[first:end], 0))
-            yield Story(one_line(label), outcome, given, lines[first:end], remarks)
+            yield Story(one_line(label), outcome, given, self._headings, lines[first:end], remarks)
 
     def _word(self, numbers: np.ndarray) -> None:
-        for number in np.flatnonzero(np.bincount(numbers)).tolist():
+        for number in np.flatnonzero(np.bincount(numbers.clip(ELSE))).tolist():
             if number not in self._inputs:
                 rule = self._model.rules[number - 1]
                 self._texts[number] = text.rule_text(self._model, rule)
                 self._numbered[number] = f"{number}. {self._texts[number]}"
-                self._inputs[number] = sum(1 << self._line_of[c.column] for c in rule.conditions)
+                read = {condition.column for condition in rule.conditions}
+                for outcome in self._model.outcomes(rule) if self._model.varying else ():
+                    read.update(outcome.inputs)
+                self._inputs[number] = sum(1 << self._line_of[name] for name in read)
 
     def _outcomes(self, outputs: np.ndarray) -> list[str]:
         if self._classes:
@@ -101,21 +108,27 @@ class Narrator:
             for name, output, values in each
         )
 
-    def _lines(self, outputs: np.ndarray, votes: Votes) -> list[tuple[str, str, str, str]]:
+    def _lines(self, outputs: np.ndarray, votes: Votes) -> list[tuple[str, ...]]:
         self._word(votes.numbers)
         if self._classes:
             predicted = outputs.argmax(axis=0)[votes.rows]
-            adds = _percents(votes.contributions[np.arange(len(predicted)), predicted]).tolist()
+            chances = votes.contributions[np.arange(len(predicted)), predicted]
+            is_signed = self._model.adds_up or chances.min() < 0
+            adds = [*map("{:.1%}".format, chances.tolist())] if is_signed else [*_percents(chances)]
         else:
             pairs = zip(self._model.schema.outputs, votes.contributions.T, strict=True)
             adds = _joined(_terms(values, votes.rows, output.span) for output, values in pairs)
-        matches = np.where(votes.numbers == ELSE, "", _percents(votes.strengths))
-        shares, rules = _percents(votes.shares), self._numbered[votes.numbers]
-        return list(zip(matches.tolist(), shares.tolist(), adds, rules.tolist(), strict=True))
+        matches = np.where(votes.numbers <= ELSE, "", _percents(votes.strengths)).tolist()
+        shares = [] if self._model.adds_up else [_percents(votes.shares).tolist()]
+        return list(
+            zip(matches, *shares, adds, self._numbered[votes.numbers].tolist(), strict=True)
+        )
 
 
 def _percents(shares: np.ndarray) -> np.ndarray:
     whole = np.rint(100 * shares).astype(int)
+    if whole.min() < 0 or whole.max() > 100:  # a combination may mix in any shares
+        return np.array([f"{percent}%" for percent in whole.tolist()], dtype=object)
     return _PERCENTS[np.where((whole == 0) & (shares > 0), -1, whole)]
 
 

@@ -5,6 +5,12 @@ from typing import Any
 from fuzzylab.errors import check_choice
 from fuzzylab.testing.contract import ContractError
 from fuzzylab.testing.loops import check_loop
+from fuzzylab.testing.model_parts import (
+    check_combination,
+    check_condition,
+    check_consequent,
+    check_t_norm,
+)
 from fuzzylab.testing.on_models import check_exporter, check_relevance, check_rule_selector
 from fuzzylab.testing.operators import check_operator
 from fuzzylab.testing.parts import (
@@ -18,7 +24,10 @@ from fuzzylab.testing.parts import (
 __all__ = [
     "ContractError",
     "check_algorithm",
+    "check_combination",
     "check_component",
+    "check_condition",
+    "check_consequent",
     "check_encoding",
     "check_exporter",
     "check_loop",
@@ -28,6 +37,7 @@ __all__ = [
     "check_rule_learner",
     "check_rule_selector",
     "check_sampler",
+    "check_t_norm",
 ]
 
 _CHECKS: dict[str, Any] = {
@@ -41,6 +51,10 @@ _CHECKS: dict[str, Any] = {
     "algorithm": check_algorithm,
     "rule_selector": check_rule_selector,
     "exporter": check_exporter,
+    "condition": check_condition,
+    "t_norm": check_t_norm,
+    "consequent": check_consequent,
+    "combination": check_combination,
 }
 
 

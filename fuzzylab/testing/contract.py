@@ -19,6 +19,7 @@ SAME_SEED = (
     "gave two results for one seed. Draw numbers from the `rng` parameter alone, and keep no "
     "state between runs."
 )
+PURE = "gave two results for one input. It must be pure: keep no state, and draw no numbers."
 
 
 class ContractError(AssertionError):
@@ -63,7 +64,9 @@ class Contract:
             advice = (
                 "Copy an argument before changing it." if writes else "See fuzzylab.interfaces."
             )
-            self.require(False, f"raised {type(error).__name__}: {error}. {advice}")
+            self.require(
+                False, f"raised {type(error).__name__}: {str(error).rstrip('.')}. {advice}"
+            )
         self.require(
             _global_generators() == before,
             "draws from `random` or `numpy.random`. Add a parameter `rng`, and draw from that.",

@@ -12,10 +12,8 @@ from fuzzylab.errors import ModelError
 from fuzzylab.plugin.binding import bind_component, signature_of
 from fuzzylab.posthoc.export import export
 from fuzzylab.posthoc.selection import select_rules
-from fuzzylab.testing.contract import Contract, snapshot
+from fuzzylab.testing.contract import PURE, Contract, snapshot
 from fuzzylab.testing.fixtures import sample_data, sample_model
-
-_PURE = "gave two results for one input. It must be pure: keep no state, and draw no numbers."
 
 
 def check_relevance(measure: Any, **settings: Any) -> None:
@@ -35,7 +33,7 @@ def check_relevance(measure: Any, **settings: Any) -> None:
             for arguments in ((P, y), (P[:5], y[:5])):
                 before = snapshot(arguments)
                 with np.errstate(all="ignore"):
-                    values = np.asarray(contract.repeatable(partial(bound, *arguments), _PURE))
+                    values = np.asarray(contract.repeatable(partial(bound, *arguments), PURE))
                 contract.require(snapshot(arguments) == before, "changed P or y; copy it first.")
                 contract.require(
                     values.shape == (model.n_rules,),
@@ -72,7 +70,7 @@ def check_exporter(exporter: Any, **settings: Any) -> None:
                 model, rules=[first._replace(consequent=others[-1].consequent), second, *others]
             )
             with suppress(*[ModelError] * (task != REGRESSION)):
-                text = contract.repeatable(partial(export, model, exporter, **settings), _PURE)
+                text = contract.repeatable(partial(export, model, exporter, **settings), PURE)
                 contract.require(
                     text != export(changed, exporter, **settings),
                     "wrote the same text for two different models. Write every rule.",

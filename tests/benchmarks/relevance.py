@@ -58,7 +58,7 @@ def evaluation():
         toolbox = fl.build_toolbox("rule_subset", X, y, model=model, greedy=False)
         masks = np.random.default_rng(0).random((200, 300)) < 0.5
         subsets = [toolbox.population(1)[0].with_genome(mask) for mask in masks]
-        F, c = model.firing(X), model.packed.consequents[:, 0]
+        F, c = model.firing(X), model.inference.consequents[:, 0]
 
         def gathered(mask, F=F, c=c):
             kept = F[:, mask]

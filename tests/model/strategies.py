@@ -1,5 +1,7 @@
 """Random models of every kind, and rows for them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
@@ -64,6 +66,51 @@ def random_model(seed, n_rules, scatter=None):
     )
 
 
+def with_other_parts(seed, n_rules, in_the_kernel=False):
+    """A random model, with some of its parts replaced by the remaining built-in kinds."""
+    model, rng = random_model(seed, n_rules), np.random.default_rng([seed, 1])
+    schema, partitions = model.schema, dict(model.partitions)
+    combination = str(
+        rng.choice([model.combination, "sum", "centre_of_gravity"][: 3 - in_the_kernel])
+    )
+    if schema.classes and combination == "centre_of_gravity":
+        combination = "sum"
+    for output in () if schema.classes else schema.outputs:
+        edges = np.sort(rng.uniform(output.low - 1, output.high, 6)).reshape(3, 2)
+        partitions[output.name] = fl.Partition(edges if rng.random() < 0.5 else edges[:, 0])
+
+    def condition(old):
+        if rng.random() < 0.1:
+            return fl.Missing(old.column, rng.random() < 0.7)
+        if rng.random() < 0.2 and old.column != "colour" and not in_the_kernel:
+            return fl.Gaussian(old.column, rng.uniform(-3, 7), rng.uniform(1, 3))
+        return old
+
+    def entry(number):
+        if rng.random() < 0.7 or schema.classes or in_the_kernel:
+            return number
+        return fl.Linear(number, {c.name: rng.normal() for c in INPUTS[:-1] if rng.random() < 0.4})
+
+    def rule(old):
+        conditions, weight = [*map(condition, old.conditions)], 1.5 * old.weight
+        if combination != "centre_of_gravity":
+            return fl.Rule(conditions, [*map(entry, old.consequent)], weight)
+        labels = rng.integers(3, size=schema.n_scores)
+        centres = [
+            partitions[o.name].cores[k].mean() for o, k in zip(schema.outputs, labels, strict=True)
+        ]
+        return fl.Rule(conditions, centres, weight, labels)
+
+    return replace(
+        model,
+        rules=[*map(rule, model.rules)],
+        partitions=partitions,
+        t_norm="lukasiewicz" if rng.random() < 0.3 and not in_the_kernel else model.t_norm,
+        combination=combination,
+        else_weight=model.else_weight * (combination == "mean"),
+    )
+
+
 def random_rows(n_rows, seed=0):
     """With gaps, values out of range, values on corners, and an unseen category."""
     rng = np.random.default_rng(seed)
@@ -75,3 +122,4 @@ def random_rows(n_rows, seed=0):
 
 
 models = st.builds(random_model, st.integers(0, 10**6), st.integers(0, 12))
+models |= st.builds(with_other_parts, st.integers(0, 10**6), st.integers(0, 12))

@@ -44,7 +44,7 @@ def test_only_the_edited_number_changes():
     model = random_model("scatter")
     rule = next(r for r in model.rules if isinstance(r.conditions[0], fl.Trapezoid))
     line = re.sub(r"\(from \S+", "(from -7.5", rule_text(model, rule), count=1)
-    conditions = (rule.conditions[0]._replace(a=-7.5), *rule.conditions[1:])
+    conditions = (replace(rule.conditions[0], a=-7.5), *rule.conditions[1:])
     assert model.edit(line).rules == (rule._replace(conditions=conditions, share=None),)
 
 

@@ -1,16 +1,18 @@
 import pickle
+import subprocess
+import sys
 from dataclasses import FrozenInstanceError, replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import fuzzylab as fl
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import DataError, ModelError
 from tests import plain
-from tests.model.strategies import models, random_model, random_rows
+from tests.model.strategies import models, random_model, random_rows, with_other_parts
 
 
 def one_input(rules, low=0.0, high=1.0, outputs=None, default=5.0, **manner):
@@ -23,12 +25,52 @@ def label(k, consequent):
     return fl.Rule([fl.Labels("x", k, k)], consequent)
 
 
+@settings(max_examples=150)
 @given(models)
 def test_inference_matches_the_plain_definition(model):
     rows = random_rows(25)
     np.testing.assert_allclose(model.firing(rows), plain.firing(model, rows), atol=1e-12)
-    np.testing.assert_allclose(model.outputs(rows).T, plain.outputs(model, rows), atol=1e-9)
+    # The bounded difference rounds to a hair above 0, and the plain centroid is taken on a grid.
+    rows = rows[~((model.firing(rows) > 0) ^ (plain.firing(model, rows) > 0)).any(axis=1)]
+    assert len(rows) == 25 or model.t_norm == "lukasiewicz"
+    slack = 1e-3 if model.combination == "centre_of_gravity" else 1e-9
+    np.testing.assert_allclose(model.outputs(rows).T, plain.outputs(model, rows), atol=slack)
     assert (model.covered(rows) == plain.firing(model, rows).any(axis=1)).all()
+
+
+@pytest.mark.parametrize("n_rows", [1, 2, 700])
+@pytest.mark.parametrize("seed", range(24))
+def test_the_kernel_equals_the_definition_bit_for_bit(seed, n_rows):
+    model = with_other_parts(seed, (0, 9, 200)[seed % 3], in_the_kernel=True)
+    rows, some = model.rows(random_rows(n_rows, seed)), np.arange(model.n_rules)[::-2]
+    assert model.inference is not model.definition
+    for kernel, definition in (
+        (model.inference, model.definition),
+        (model.inference.only(some), model.definition.only(some)),
+    ):
+        np.testing.assert_array_equal(kernel.firing(rows), definition.firing(rows))
+        np.testing.assert_equal(kernel.infer(rows), definition.infer(rows))
+
+
+@given(models)
+def test_encoded_rows_keep_their_gaps(model):
+    rows, some = random_rows(30), np.arange(30)[::-3]
+    data = model.encode(rows)
+    assert np.isfinite(data.table).all()
+    np.testing.assert_array_equal(model.outputs(data), model.outputs(rows))
+    np.testing.assert_allclose(model.outputs(data.take(some)), model.outputs(rows)[:, some])
+
+
+def test_a_small_job_loads_no_compiler_and_a_large_one_does():
+    script = """
+import sys, numpy as np, fuzzylab as fl
+model = fl.parse_model("IF x0 is low THEN y is 1\\nELSE y is 2\\nx0: low up to 0; high from 1")
+for n_rows in (10, 20_000_000):
+    model.predict(np.zeros((n_rows, 1)))
+    print("numba" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.split() == ["False", "True"]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -120,7 +162,12 @@ def test_bad_rows_are_named(rows, message):
         (label(0, (1, 2)), "needs 1 values"),
         (fl.Rule([fl.Labels("z", 0, 0)], 1), "no input 'z'"),
         (fl.Rule([fl.Trapezoid("x", 1, 0, 2, 3)], 1), "must rise"),
-        (fl.Rule([fl.OneOf("x", ("a",))], 1), "labels or a trapezoid"),
+        (fl.Rule([fl.OneOf("x", ("a",))], 1), "labels or a fuzzy set"),
+        (fl.Rule([fl.Gaussian("x", 0, 0)], 1), "sd on 'x' must be positive"),
+        (fl.Rule([fl.Gaussian("x", "0", 1)], 1), "centre of a Gaussian on 'x' must be a finite"),
+        (fl.Rule([("x", 0, 0)], 1), "is not a Condition"),
+        (fl.Rule([], fl.Linear(1, {"y": 2})), "no input 'y'"),
+        (fl.Rule([], fl.Linear(1, {"x": np.inf})), "factor of 'x' must be a finite"),
         (fl.Rule([fl.Labels("x", 0, 0), fl.Labels("x", 1, 1)], 1), "one column"),
         (fl.Rule([], 1, weight=0), "positive"),
     ],

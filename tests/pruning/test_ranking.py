@@ -24,7 +24,8 @@ def test_a_measure_gets_normalised_firing_and_a_column_a_class(kind):
     assert_allclose(seen["P"], shares(model, X))
     assert not seen["P"][~model.covered(X)].any()
     y = y / y.std(ddof=0) if kind == "two outputs" else y
-    assert_allclose(seen["y"], pd.get_dummies(y).astype(float) if model.schema.classes else y)
+    y = pd.get_dummies(y).astype(float) if model.schema.classes else y
+    assert_allclose(seen["y"], y - model.fallback if model.adds_up else y)
     assert seen["model"] is model
 
 
@@ -90,7 +91,7 @@ def test_keep_best_keeps_the_top_rules_in_order(kind, name):
     model, X, y = random_case(kind)
     data, measure = model.encode(X, y), fl.registry.get("relevance", name)
     units = data.targets.std(axis=1) if kind == "two outputs" else 1
-    values = measure(shares(model, X), (data.targets.T - model.default) / units)
+    values = measure(shares(model, X), (data.targets.T - model.fallback) / units)
     assert ranking.keep_best(model, data, measure, 5) == model.subset(sorted(values.argsort()[-5:]))
     assert ranking.keep_best(model, data, measure, 14) is model
 
@@ -106,7 +107,7 @@ def test_sparse_firing_equals_the_dense_one(monkeypatch):
     monkeypatch.setattr(firing, "_CHUNK_CELLS", 1)
     model, X, y = random_case(n_rules=40)
     model = replace(model, rules=[*model.rules, fl.Rule((), 1.0)])
-    found = firing.sparse_firing(model.packed, model.encode(X, y))
+    found = firing.sparse_firing(model.inference, model.encode(X, y))
     assert_array_equal(found.toarray(), model.firing(X))
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import fuzzylab as fl
 from fuzzylab.testing import ContractError, check_component
+from tests.testing.test_broken_model_parts import BROKEN_PARTS
 
 calls = iter(range(10**9))
 lock = threading.Lock()
@@ -73,13 +74,13 @@ class Destructive(StrongPartitions):
 
 def drifting_learner(data, grid):
     rules = wang_mendel(data, grid)
-    rules.packed.consequents[:] += next(calls)
+    rules.inference.consequents[:] += next(calls)
     return rules
 
 
 def nan_learner(data, grid):
     rules = wang_mendel(data, grid)
-    rules.packed.consequents[:] = np.nan
+    rules.inference.consequents[:] = np.nan
     return rules
 
 
@@ -207,4 +208,4 @@ def test_a_broken_component_fails_with_advice(kind, component, advice):
 
 
 def test_every_kind_is_shown_to_fail():
-    assert {kind for kind, *_ in BROKEN} == set(fl.registry.KINDS)
+    assert {kind for kind, *_ in BROKEN + BROKEN_PARTS} == set(fl.registry.KINDS)

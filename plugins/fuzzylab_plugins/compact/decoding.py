@@ -1,5 +1,6 @@
 """From a genome to rules in the data's units."""
 
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.kit import PackedRules, pack
 from fuzzylab_plugins.compact.genome import Genome
 from fuzzylab_plugins.compact.rounding import plain_numbers
 
@@ -24,38 +24,26 @@ class DecodedRules:
         return sum(len({columns[c >> 1] for c in r if c >= 0}) for r in self.genome.rules.tolist())
 
     def outputs(self, data: fl.Dataset) -> np.ndarray:
-        return self._packed.infer(data.as_rows)[0]
+        return self._unordered.inference.infer(data.as_rows)[0]
 
     def to_model(self) -> fl.FuzzyModel:
         """The rule that decides most comes first, with the share of rows that it covers.
 
         A row counts by the degree to which it meets the conditions.
         """
-        census, packed = self.encoding.census, self._packed
-        rules, partitions, else_weight = self._parts
-        firing = packed.firing(census.as_rows)
-        influence = packed.weights * (firing.T / (firing @ packed.weights + else_weight)).sum(1)
+        model = self._unordered
+        rules, weights = model.rules, model.inference.weights
+        firing = model.inference.firing(self.encoding.census.as_rows)
+        influence = weights * (firing.T / (firing @ weights + model.else_weight)).sum(1)
         shares = firing.mean(axis=0).tolist()
-        return fl.FuzzyModel(
-            census.schema,
-            [rules[r]._replace(share=shares[r]) for r in np.argsort(-influence, kind="stable")],
-            self.encoding.poles.centres.tolist(),
-            partitions,
-            t_norm="product",
-            else_weight=else_weight,
-        )
+        order = np.argsort(-influence, kind="stable")
+        return replace(model, rules=[rules[r]._replace(share=shares[r]) for r in order])
 
     @cached_property
-    def _packed(self) -> PackedRules:
-        census, (rules, partitions, else_weight) = self.encoding.census, self._parts
-        return pack(
-            census.schema,
-            rules,
-            partitions,
-            self.encoding.poles.centres.tolist(),
-            else_weight,
-            product=True,
-        )
+    def _unordered(self) -> fl.FuzzyModel:
+        rules, partitions, else_weight = self._parts
+        schema, default = self.encoding.census.schema, self.encoding.poles.centres.tolist()
+        return fl.FuzzyModel(schema, rules, default, partitions, "product", "mean", else_weight)
 
     @cached_property
     def _parts(self) -> tuple[list[fl.Rule], dict[str, fl.Partition], float]:

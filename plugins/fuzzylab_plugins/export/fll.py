@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from math import isinf
 
 import fuzzylab as fl
-from fuzzylab_plugins.export.sugeno import SugenoRule, System, Variable
+from fuzzylab_plugins.export.system import System, SystemRule
+from fuzzylab_plugins.export.terms import Term, Variable, word_for
 
 # A rule's parser takes these for keywords, hedges or functions wherever they stand.
 _RESERVED = frozenset(
@@ -12,37 +13,46 @@ _RESERVED = frozenset(
     abs acos acosh asin asinh atan atan2 atanh ceil cos cosh eq exp fabs floor fmod ge gt le log
     log10 log1p lt max min neq pi pow round sin sinh sqrt tan tanh""".split()  # noqa: SIM905
 )
-_T_NORMS = {"min": "Minimum", "product": "AlgebraicProduct"}
+_T_NORMS = {"min": "Minimum", "product": "AlgebraicProduct", "lukasiewicz": "BoundedDifference"}
+_DEFUZZIFIERS = {
+    "mean": "WeightedAverage TakagiSugeno",
+    "winner": "WeightedAverage TakagiSugeno",
+    "sum": "WeightedSum TakagiSugeno",
+    "centre_of_gravity": "Centroid 10000",
+}
 
 
 def fll(model: fl.FuzzyModel) -> str:
     """An engine for fuzzylite that predicts as the model does on every row without gaps."""
+    t_norm = word_for("t_norm", model.t_norm, _T_NORMS)
+    defuzzifier = word_for("combination", model.combination, _DEFUZZIFIERS)
     system = System(model, _RESERVED, model.else_weight)
-    winner = model.combination == "winner"
+    winner, clips = model.combination == "winner", system.is_mamdani and model.rules
+    if system.is_mamdani and not model.rules:
+        defuzzifier = _DEFUZZIFIERS["mean"]
     lines = [f"# {note}" for note in system.notes]
     if winner:
         lines.append("# The single winner needs a fuzzylite that aggregates by term, as 8.0 does.")
+    if clips:
+        lines.append("# The centroid is taken at 10,000 points here, and exactly in the model.")
     lines.append("Engine: fuzzylab")
     for variable in system.inputs:
-        lines += _variable("InputVariable", variable, "true")
-        for name, corners in zip(variable.term_names, variable.terms, strict=True):
-            lines.append(f"  term: {name} {_shape(*corners)}")
+        lines += [*_variable("InputVariable", variable), *_terms(variable)]
     for variable, default in zip(system.outputs, model.default, strict=True):
         lines += [
-            *_variable("OutputVariable", variable, "false"),
-            f"  aggregation: {'Maximum' if winner else 'none'}",
-            "  defuzzifier: WeightedAverage TakagiSugeno",
+            *_variable("OutputVariable", variable),
+            f"  aggregation: {'Maximum' if winner or clips else 'none'}",
+            f"  defuzzifier: {defuzzifier}",
             f"  default: {default!r}",
             "  lock-previous: false",
+            *_terms(variable),
         ]
-        for name, (value,) in zip(variable.term_names, variable.terms, strict=True):
-            lines.append(f"  term: {name} Constant {value!r}")
     lines += [
         "RuleBlock: rules",
         "  enabled: true",
-        f"  conjunction: {_T_NORMS[model.t_norm]}",
+        f"  conjunction: {t_norm}",
         "  disjunction: Maximum",
-        "  implication: none",
+        f"  implication: {'Minimum' if clips else 'none'}",
         "  activation: General",
         *(
             f"  rule: {_rule(system, rule)}"
@@ -52,32 +62,39 @@ def fll(model: fl.FuzzyModel) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _variable(kind: str, variable: Variable, clipped: str) -> list[str]:
+def _variable(kind: str, variable: Variable) -> list[str]:
     return [
         f"{kind}: {variable.name}",
         "  enabled: true",
         f"  range: {variable.low!r} {variable.high!r}",
-        f"  lock-range: {clipped}",
+        f"  lock-range: {str(variable.is_clipped).lower()}",
     ]
 
 
-def _shape(a: float, b: float, c: float, d: float) -> str:
-    if isinf(a) != isinf(d):
-        return f"Ramp {d!r} {c!r}" if isinf(a) else f"Ramp {a!r} {b!r}"
-    return f"Trapezoid {a!r} {b!r} {c!r} {d!r}"
+def _terms(variable: Variable) -> Iterator[str]:
+    for name, term in zip(variable.term_names, variable.terms, strict=True):
+        shape, numbers = _as_ramp(term)
+        yield f"  term: {name} {shape.capitalize()} {' '.join(map(repr, numbers))}"
 
 
-def _votes(system: System) -> Iterator[SugenoRule]:
+def _as_ramp(term: Term) -> Term:
+    if term.shape != "trapezoid":
+        return term
+    a, b, c, d = term.numbers
+    return term if isinf(a) == isinf(d) else Term("ramp", (d, c) if isinf(a) else (a, b))
+
+
+def _votes(system: System) -> Iterator[SystemRule]:
     """A rule for each class that a rule votes for. Aggregation keeps each class's strongest."""
     model = system.model
     consequents = [rule.consequent for rule in model.rules] or [model.default]
     for rule, shares in zip(system.rules, consequents, strict=True):
         for voter, share in enumerate(shares):
             if share:
-                yield SugenoRule(rule.conditions, [voter] * len(shares), rule.weight * share)
+                yield SystemRule(rule.conditions, [voter] * len(shares), rule.weight * share)
 
 
-def _rule(system: System, rule: SugenoRule) -> str:
+def _rule(system: System, rule: SystemRule) -> str:
     def says(variable: Variable, term: int) -> str:
         return f"{variable.name} is {variable.term_names[term]}"
 

@@ -5,9 +5,15 @@ from collections.abc import Sequence
 import pandas as pd
 
 import fuzzylab as fl
-from fuzzylab.common.escaping import for_latex
-from fuzzylab.language.tables import label_table, rule_table
-from fuzzylab.language.text import LABELS_HEADING, manner_text, size_text
+from fuzzylab.kit import (
+    LABELS_HEADING,
+    for_latex,
+    label_table,
+    manner_text,
+    range_texts,
+    rule_table,
+    size_text,
+)
 
 _WIDTH_OF_NUMBERS = 0.135
 _SHORT_OUTCOME = 24  # letters
@@ -21,9 +27,10 @@ def latex(model: fl.FuzzyModel) -> str:
     room = 0.82 - n_numbers * _WIDTH_OF_NUMBERS
     part = 0.65 if max(map(len, rules["THEN"])) <= _SHORT_OUTCOME else 0.52
     layout = ["r", _wrapped(part * room), _wrapped((1 - part) * room), *"r" * n_numbers]
+    manner = " ".join([manner_text(model), *range_texts(model)])
     lines = [
         r"% Made by fuzzylab. Numbers are rounded. Needs \usepackage{array,longtable}.",
-        *_table(rules, layout, f"{size_text(model)}. {manner_text(model)}"),
+        *_table(rules, layout, f"{size_text(model)}. {manner}"),
     ]
     if model.partitions:
         layout = [_wrapped(0.32), _wrapped(0.6)]

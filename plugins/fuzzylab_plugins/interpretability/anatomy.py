@@ -91,6 +91,9 @@ class Anatomy:
             else:
                 line[:] = column.low + column.span * middles[slots]
             line[slots < 0] = column.fill
+        for slot, condition in enumerate(self.model.conditions):
+            if condition.sees_gaps:
+                cores[self.slots == slot] = condition.core(self.model.domains[condition.column])
         return cores
 
     @cached_property
@@ -108,20 +111,23 @@ class Anatomy:
         known, found = self._fired
         if known is not data:
             sample, bits, loads = thinned(data, _MOST_ROWS), [], np.zeros(self.model.n_rules)
-            rows = sample.as_rows
-            for start in range(0, rows.n_rows, _BLOCK):
-                weights = sample.weights[start : start + _BLOCK]
-                block = rows._replace(offsets=rows.offsets + start, n_rows=len(weights))
-                fires = self.model.packed.firing(block).T > 0
+            for place, block in sample.as_rows.blocks(_BLOCK):
+                fires = self.model.inference.firing(block).T > 0
                 bits.append(np.packbits(fires, axis=1))
-                loads += fires @ weights
+                loads += fires @ sample.weights[place]
             found = np.ascontiguousarray(np.hstack(bits)), loads, sample.weights
             self._fired = data, found
         return found
 
     def _members(self, slot: int, column: Column) -> np.ndarray:
-        named = set(self.model.conditions[slot].categories if slot >= 0 else column.categories)
-        return np.array([category in named for category in column.categories])
+        """For each category, and then for a gap, whether the condition is at least half true."""
+        codes = np.arange(len(column.categories), dtype=float)
+        if slot < 0:
+            return np.append(np.ones(len(codes), bool), False)
+        condition = self.model.conditions[slot]
+        x = np.append(codes, np.nan) if condition.sees_gaps else codes
+        degrees = np.atleast_2d(condition.degree(x, self.model.domains[column.name])).mean(axis=0)
+        return np.append(degrees >= degrees.max() / 2, False)[: len(codes) + 1]
 
 
 _known: WeakKeyDictionary[Any, Anatomy] = WeakKeyDictionary()

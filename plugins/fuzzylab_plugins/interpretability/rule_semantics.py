@@ -4,7 +4,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.kit import index, only
+from fuzzylab.kit import index
 from fuzzylab_plugins.interpretability.anatomy import dissect
 
 
@@ -15,7 +15,7 @@ def inconsistency(candidate: fl.Candidate) -> float:
     if not len(kept):
         return 0.0
     low, high, choices = (part.take(kept, axis=1) for part in anatomy.antecedents[:3])
-    consequents = (anatomy.model.packed.consequents[kept] * anatomy.scales).T.copy()
+    consequents = (anatomy.model.definition.claims[kept] * anatomy.scales).T.copy()
     worst = np.zeros(len(kept))
     _worst_conflicts(low, high, choices, anatomy.antecedents.likeness, consequents, worst)
     return float(worst.mean())
@@ -42,9 +42,10 @@ def rmi(candidate: fl.Candidate) -> float:
     table = np.zeros((len(data.table), len(kept)))
     table[[model.schema.index[name] for name in model.variables]] = anatomy.cores[kept].T
     cores = fl.Dataset(data.schema, table, np.ones(len(kept)), data.class_weights, data.baseline)
-    rules = only(model.packed, kept)
-    outputs, _ = rules.infer(cores.as_rows)
-    return float(np.minimum(np.abs(outputs.T - rules.consequents) @ anatomy.scales, 1).mean())
+    outputs, _ = model.inference.only(kept).infer(cores.as_rows)
+    return float(
+        np.minimum(np.abs(outputs.T - model.definition.claims[kept]) @ anatomy.scales, 1).mean()
+    )
 
 
 @kernel

@@ -18,21 +18,16 @@ def scaled_corners(model: fl.FuzzyModel, conditions: Sequence[Any]) -> np.ndarra
     corners = np.tile([-np.inf, -np.inf, np.inf, np.inf], (len(conditions) + 1, 1))
     ranges = np.tile([0.0, 1.0], (len(corners), 1))
     for slot, condition in enumerate(conditions):
-        if isinstance(condition, fl.OneOf):
-            continue
-        column = model.schema[condition.column]
-        ranges[slot] = column.low, column.span or 1.0
-        if isinstance(condition, fl.Labels):
-            corners[slot] = model.partitions[column.name].corners(*condition[1:])
-        else:
-            corners[slot] = condition[1:]
+        domain = model.domains[condition.column]
+        ranges[slot] = domain.column.low, domain.column.span or 1.0
+        corners[slot] = condition.corners(domain)
     return ((corners - ranges[:, :1]) / ranges[:, 1:]).clip(-OPEN, OPEN)
 
 
 class FuzzySets:
     """The sets that `n_labels` counts. They come in bundles, which are in use as a whole.
 
-    A bundle is a partition, a column's categories, or one trapezoid of a rule's own.
+    A bundle is a partition, a column's categories, or one set of a rule's own.
 
     Attributes:
         corners: the numeric sets, by variable and then by centre, scaled to the training range.
@@ -43,9 +38,14 @@ class FuzzySets:
     def __init__(self, model: fl.FuzzyModel, slots: np.ndarray) -> None:
         schema = model.schema
         categorical = [name for name in model.variables if schema[name].categories]
-        own = [c for c in model.conditions if isinstance(c, fl.Trapezoid)]
+        own = [c for c in model.conditions if c.is_own_set]
         bundle_of = {key: n for n, key in enumerate([*model.partitions, *categorical, *own])}
-        by_slot = [bundle_of[c if c in bundle_of else c.column] for c in model.conditions]
+        by_slot = [
+            -1
+            if c.sees_gaps and not (c.is_own_set or c.column in categorical)
+            else bundle_of.get(c, bundle_of.get(c.column, -1))
+            for c in model.conditions
+        ]
         outputs = [bundle_of[o.name] for o in schema.outputs if o.name in model.partitions]
         is_mamdani = np.array([rule.labels is not None for rule in model.rules], bool)
         by_output = np.where(is_mamdani[:, None], np.array(outputs, int), -1)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.kit import PackedRules, mean_errors, sparse_firing, split_rows, thinned
+from fuzzylab.kit import Inference, mean_errors, sparse_firing, split_rows, thinned
 from fuzzylab_plugins.learners.training import output_spans
 
 _LEARNER = fl.Part("rule_learner", "l_irl")
@@ -33,9 +33,9 @@ def hedged(data: fl.Dataset, grid: Any, *, learner: Any = _LEARNER, seed: int = 
         rest = data.take(others)
         rest = replace(rest, baseline=rest.targets @ rest.weights / rest.n_rows)
         held_out = data.take(fold[:_MOST_HELD_OUT])
-        packed = fl.Candidate(learner(rest, grid), rest).model.packed
-        trials.append((packed, rest, held_out))
-        plain_error += _error(packed.infer(held_out.as_rows)[0], held_out)
+        inference = fl.Candidate(learner(rest, grid), rest).model.inference
+        trials.append((inference, rest, held_out))
+        plain_error += _error(inference.infer(held_out.as_rows)[0], held_out)
         mean_error += _error(rest.baseline[:, None], held_out)
         if plain_error <= mean_error * _CLEARLY_BETTER:
             break
@@ -44,12 +44,12 @@ def hedged(data: fl.Dataset, grid: Any, *, learner: Any = _LEARNER, seed: int = 
     errors = np.sum([_hedged_errors(*trial) for trial in trials], axis=0)
     else_weight = _ELSE_WEIGHTS[errors.argmin()]
     model = fl.Candidate(rules, data).model
-    weights = borne_out(model.packed, data).tolist()
+    weights = borne_out(model.inference, data).tolist()
     weighted = [rule._replace(weight=w) for rule, w in zip(model.rules, weights, strict=True)]
     return replace(model, rules=weighted, else_weight=else_weight)
 
 
-def borne_out(rules: PackedRules, data: fl.Dataset) -> np.ndarray:
+def borne_out(rules: Inference, data: fl.Dataset) -> np.ndarray:
     """For each rule, the share of its consequent's distance from ELSE that its rows also have."""
     data = thinned(data, _MOST_TO_WEIGH_BY)
     firing, spans = sparse_firing(rules, data).T, output_spans(data)
@@ -60,9 +60,9 @@ def borne_out(rules: PackedRules, data: fl.Dataset) -> np.ndarray:
     return shares.clip(_LEAST_WEIGHT, 1)
 
 
-def _hedged_errors(rules: PackedRules, learnt_from: fl.Dataset, held_out: fl.Dataset) -> np.ndarray:
-    weighted = rules._replace(weights=borne_out(rules, learnt_from))
-    blends = (weighted._replace(else_weight=weight) for weight in _ELSE_WEIGHTS)
+def _hedged_errors(rules: Inference, learnt_from: fl.Dataset, held_out: fl.Dataset) -> np.ndarray:
+    weighted = rules.changed(weights=borne_out(rules, learnt_from))
+    blends = (weighted.changed(else_weight=weight) for weight in _ELSE_WEIGHTS)
     return np.array([_error(blend.infer(held_out.as_rows)[0], held_out) for blend in blends])
 
 

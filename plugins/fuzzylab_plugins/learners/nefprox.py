@@ -60,7 +60,7 @@ def error_and_slopes(
     """
     outputs = training.output_variables(data)
     low, spans = data.schema.bounds[outputs, 0], training.output_spans(data)
-    rules = fl.GridRules(grid, data, labels, output_labels=output_labels).packed
+    rules = fl.GridRules(grid, data, labels, output_labels=output_labels).inference
     positions = training.positions(data, grid, grid.used)
     by_position, by_consequent = np.zeros_like(positions), np.zeros(output_labels.shape)
     error = _back_propagate(

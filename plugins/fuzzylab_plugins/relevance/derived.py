@@ -43,7 +43,7 @@ def w_value(P: Any, y: Any = None, *, model: FuzzyModel, steepness: float = 1.0)
 
 
 def _consequent_sizes(model: FuzzyModel) -> np.ndarray:
-    return np.linalg.norm(model.packed.consequents, axis=1)
+    return np.linalg.norm(model.inference.consequents, axis=1)
 
 
 def _over_largest(values: np.ndarray) -> np.ndarray:

@@ -5,7 +5,9 @@ breaks ties.
 """
 
 import heapq
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, takewhile
 
 import numpy as np
@@ -17,22 +19,32 @@ from fuzzylab_plugins.rule_selection.pool import Pool
 
 _MOST_FIRINGS = 1e6
 _ROWS = 1000, 20_000
+_ROWS_OF_ANY_MODEL, _MOST_TRIALS = 500, 10_000  # where each trial combines a subset anew
+_TIE_BREAKER = 0.1
 _STALE_SHARE = 16  # gains are all measured anew once the subset has changed by this fraction
 _CANCELLED = 1e-9  # a total this far below the row's highest is the rounding of a zero
 
 
 def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
     """Rules as adding them lowers the loss, and for regression also as dropping spares them."""
-    density = max(1.0, rules_per_row(pool.packed, pool.sample))
-    data = thinned(pool.sample, np.clip(_MOST_FIRINGS / density, *_ROWS))
-    firing = sparse_firing(pool.packed, data)
-    # Unsigned indices spare the kernel a test for negative ones.
-    arrays = firing.indptr.astype(np.uint32), firing.indices.astype(np.uint32), firing.data
-    noise = 1e-12 * (((data.targets.T - pool.packed.default) / output_units(data)) ** 2).sum()
-    helpful = takewhile(lambda step: step[1] > noise, _Stepper(pool, data, arrays).steps(1.0))
-    orders = [[rule for rule, _ in islice(helpful, most)]]
-    if not data.schema.classes:
-        stepper = _Stepper(pool, data, arrays)
+    n_rules = pool.model.n_rules
+    if pool.rules.is_plain_vote:
+        density = max(1.0, rules_per_row(pool.rules, pool.sample))
+        data = thinned(pool.sample, np.clip(_MOST_FIRINGS / density, *_ROWS))
+        firing = sparse_firing(pool.rules, data)
+        # Unsigned indices spare the kernel a test for negative ones.
+        arrays = firing.indptr.astype(np.uint32), firing.indices.astype(np.uint32), firing.data
+        new_stepper: Callable[[], _Stepper] = partial(_VoteStepper, pool, data, arrays)
+        most_steps = n_rules
+    else:
+        data = thinned(pool.sample, _ROWS_OF_ANY_MODEL)
+        new_stepper = partial(_AnyStepper, pool.model, data)
+        most_steps = _MOST_TRIALS // max(1, n_rules)
+    noise = 1e-12 * (((data.targets.T - pool.model.fallback) / output_units(data)) ** 2).sum()
+    helpful = takewhile(lambda step: step[1] > noise, new_stepper().steps(1.0))
+    orders = [[rule for rule, _ in islice(helpful, min(most, most_steps))]]
+    if not data.schema.classes and most_steps >= n_rules:
+        stepper = new_stepper()
         stepper.toggle(np.arange(pool.model.n_rules), 1.0, True)
         dropped, gains = np.reshape(list(stepper.steps(-1.0)), (-1, 2)).T
         best_cut = np.r_[0, gains[:-1].cumsum()].argmax()
@@ -40,26 +52,14 @@ def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
     return [np.array(order, np.int64) for order in orders]
 
 
-class _Stepper:
-    """The sums of a subset, which starts empty, on each row."""
+class _Stepper(ABC):
+    """A subset, which starts empty."""
 
-    def __init__(self, pool: Pool, data: fl.Dataset, arrays: Array) -> None:
-        rules, n_scores = pool.packed, len(pool.packed.default)
-        self.n_rules = len(rules.weights)
-        units = output_units(data)
-        votes, default = rules.consequents / units * rules.weights[:, None], rules.default / units
-        state = np.zeros((data.n_rows, n_scores + 3))
-        state[:, :n_scores], state[:, -1] = rules.else_weight * default, -1.0
-        self.arguments = (
-            *arrays, votes, rules.weights, default, rules.else_weight, rules.winner,
-            bool(data.schema.classes), (data.targets.T / units).copy(), data.weights, state,
-        )  # fmt: skip
+    n_rules: int
 
+    @abstractmethod
     def toggle(self, rules: np.ndarray, sign: float, apply: bool = False) -> np.ndarray:
         """The fall in loss from adding (1) or dropping (-1) each of these rules."""
-        gains = np.empty(len(rules))
-        _toggle(rules, sign, apply, *self.arguments, gains)
-        return gains
 
     def steps(self, sign: float) -> Iterator[tuple[int, float]]:
         """Add or drop every rule, the best first, and give each with its gain."""
@@ -81,6 +81,53 @@ class _Stepper:
                 n_steps -= 1
                 yield rule, gain
             waiting = np.array([rule for _, rule in queue], np.int64)
+
+
+class _AnyStepper(_Stepper):
+    """Asks the model's combination for the outputs of each subset."""
+
+    def __init__(self, model: fl.FuzzyModel, data: fl.Dataset) -> None:
+        self.n_rules, self.data, self.definition = model.n_rules, data, model.definition
+        self.fired, self.units = self.definition.fired(data.as_rows), output_units(data)[:, None]
+        self.kept = np.zeros(model.n_rules, bool)
+        self.loss = self._loss()
+
+    def toggle(self, rules: np.ndarray, sign: float, apply: bool = False) -> np.ndarray:
+        gains = np.empty(len(rules))
+        for place, rule in enumerate(rules):
+            self.kept[rule] = sign > 0
+            gains[place] = self.loss - self._loss()
+            self.kept[rule] = (sign > 0) == apply
+            self.loss -= gains[place] * apply
+        return gains
+
+    def _loss(self) -> float:
+        outputs = self.definition.outputs(self.fired.only(self.kept.nonzero()[0]))
+        losses = (((outputs - self.data.targets) / self.units) ** 2).sum(axis=0)
+        if self.data.schema.classes:
+            losses = (outputs.argmax(axis=0) != self.data.y) + _TIE_BREAKER * losses
+        return float(losses @ self.data.weights)
+
+
+class _VoteStepper(_Stepper):
+    """Keeps the subset's sums on each row, so that a rule costs only the rows where it fires."""
+
+    def __init__(self, pool: Pool, data: fl.Dataset, arrays: Array) -> None:
+        rules, n_scores = pool.rules, len(pool.rules.default)
+        self.n_rules = len(rules.weights)
+        units = output_units(data)
+        votes, default = rules.consequents / units * rules.weights[:, None], rules.default / units
+        state = np.zeros((data.n_rows, n_scores + 3))
+        state[:, :n_scores], state[:, -1] = rules.else_weight * default, -1.0
+        self.arguments = (
+            *arrays, votes, rules.weights, default, rules.else_weight, rules.winner,
+            bool(data.schema.classes), (data.targets.T / units).copy(), data.weights, state,
+        )  # fmt: skip
+
+    def toggle(self, rules: np.ndarray, sign: float, apply: bool = False) -> np.ndarray:
+        gains = np.empty(len(rules))
+        _toggle(rules, sign, apply, *self.arguments, gains)
+        return gains
 
 
 @kernel
@@ -124,4 +171,4 @@ def _loss(sums: Array, scale: float, targets: Array, row: int, classes: bool) ->
         squares += (sums[k] * scale - targets[row, k]) ** 2
         hit = targets[row, k] if sums[k] > highest else hit
         highest = max(highest, sums[k])
-    return 1.0 - hit + 0.1 * squares if classes else squares
+    return 1.0 - hit + _TIE_BREAKER * squares if classes else squares

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 import fuzzylab as fl
-from fuzzylab.errors import SettingError, check_choice
-from fuzzylab.kit import PackedRules, only, sparse_firing, thinned
-from fuzzylab_plugins.rule_selection.refitting import refitted
+from fuzzylab.errors import ModelError, SettingError, check_choice
+from fuzzylab.kit import Inference, sparse_firing, thinned
+from fuzzylab_plugins.rule_selection.refitting import refitted, refitted_model
 from fuzzylab_plugins.rule_selection.tiles import tiled
 
 _MOST_BYTES = 80e6
@@ -28,31 +28,48 @@ class Pool:
         check_choice("refit", refit, (True, False))
         if refit and data.schema.classes:
             raise SettingError("refit is for regression; a classifier keeps its consequents.")
-        self.model, self.data, self.packed, self.refit = model, data, model.packed, refit
+        self.model, self.data, self.rules, self.refit = model, data, model.inference, refit
         self.whole = None if refit else fl.Candidate(model, data)
         self.sample = thinned(data, search_rows or data.n_rows)
-        self.lengths = np.count_nonzero(self.packed.antecedents, axis=1)
-        self.tiles = tiled(self.packed, self.sample, _MOST_BYTES)
+        self.lengths = np.count_nonzero(self.rules.antecedents, axis=1)
+        self.tiles, self.fired = None, None
+        if self.rules.is_plain_vote:
+            self.tiles = tiled(self.rules, self.sample, _MOST_BYTES)
+        elif self.rules is model.definition and _fired_bytes(model, self.sample) < _MOST_BYTES:
+            self.fired = model.definition.fired(self.sample.as_rows)
+        if refit and not self.rules.is_plain_vote:
+            try:
+                refitted_model(model, thinned(data, 2))
+            except ModelError as error:
+                raise SettingError(f"This model cannot be refitted. {error}") from None
 
     def subset(self, kept: np.ndarray) -> Subset:
         """The rules at these rising positions."""
-        return (_Refitted if self.refit else Subset)(self, kept)
+        if not self.refit:
+            return Subset(self, kept)
+        return (_Refitted if self.rules.is_plain_vote else _RefittedModel)(self, kept)
 
     def is_sample(self, data: fl.Dataset) -> bool:
         if data is self.sample or self.sample is self.data:
             return data is self.sample
         return data.rows is not None and np.array_equal(data.rows, np.asarray(self.sample.rows))
 
-    def outputs(self, rules: PackedRules, kept: np.ndarray, data: fl.Dataset) -> np.ndarray:
+    def outputs(self, rules: Inference, kept: np.ndarray, data: fl.Dataset) -> np.ndarray:
         """Of the `kept` among `rules`, which are the pool's with any consequents."""
         if self.tiles and self.is_sample(data):
             return self.tiles.outputs(rules, kept)
-        return only(rules, kept).infer(data.as_rows)[0]
+        if self.fired and self.is_sample(data):
+            return self.model.definition.outputs(self.fired.only(kept))
+        return rules.only(kept).infer(data.as_rows)[0]
 
     @cached_property
     def columns(self) -> sparse.csc_array:
         """The firing on `sample`, in the form that least squares reads."""
-        return sparse_firing(self.packed, self.sample)
+        return sparse_firing(self.rules, self.sample)
+
+
+def _fired_bytes(model: fl.FuzzyModel, data: fl.Dataset) -> int:
+    return 8 * model.n_rules * data.n_rows * (3 + model.schema.n_scores * bool(model.varying))
 
 
 class Subset:
@@ -66,10 +83,10 @@ class Subset:
         return int(self.pool.lengths[self.kept].sum())
 
     def outputs(self, data: fl.Dataset) -> np.ndarray:
-        return self.pool.outputs(self.pool.packed, self.kept, data)
+        return self.pool.outputs(self.pool.rules, self.kept, data)
 
     def firing(self, data: fl.Dataset) -> np.ndarray:
-        return only(self.pool.packed, self.kept).firing(data.as_rows)
+        return self.pool.rules.only(self.kept).firing(data.as_rows)
 
     def to_model(self) -> fl.FuzzyModel:
         return self.pool.model.subset(self.kept.tolist())
@@ -80,9 +97,9 @@ class _Refitted(Subset):
 
     def outputs(self, data: fl.Dataset) -> np.ndarray:
         pool = self.pool
-        consequents = pool.packed.consequents.copy()
+        consequents = pool.rules.consequents.copy()
         consequents[self.kept] = self._fitted(pool.sample if pool.is_sample(data) else pool.data)
-        return pool.outputs(pool.packed._replace(consequents=consequents), self.kept, data)
+        return pool.outputs(pool.rules.changed(consequents=consequents), self.kept, data)
 
     def to_model(self) -> fl.FuzzyModel:
         model, consequents = super().to_model(), self._fitted(self.pool.data).tolist()
@@ -93,7 +110,18 @@ class _Refitted(Subset):
         return replace(model, rules=rules)
 
     def _fitted(self, data: fl.Dataset) -> np.ndarray:
-        pool, rules = self.pool, only(self.pool.packed, self.kept)
+        pool, rules = self.pool, self.pool.rules.only(self.kept)
         is_stored = pool.tiles and data is pool.sample
         firing = pool.columns[:, self.kept] if is_stored else sparse_firing(rules, data)
         return refitted(rules, firing, data)
+
+
+class _RefittedModel(Subset):
+    """The same for parts of any kind, through a model of the subset."""
+
+    def outputs(self, data: fl.Dataset) -> np.ndarray:
+        rows = self.pool.sample if self.pool.is_sample(data) else self.pool.data
+        return refitted_model(super().to_model(), rows).outputs(data)
+
+    def to_model(self) -> fl.FuzzyModel:
+        return refitted_model(super().to_model(), self.pool.data)

@@ -10,7 +10,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.kit import PackedRules, blend, combine, firing_in_chunks, like_rows_together
+from fuzzylab.kit import Inference, blend, combine, firing_in_chunks, like_rows_together
 
 WIDTH = 16
 _PAIR = 2 * WIDTH
@@ -30,7 +30,7 @@ class Tiles(NamedTuple):
     strengths: np.ndarray
     places: np.ndarray
 
-    def outputs(self, rules: PackedRules, kept: np.ndarray) -> np.ndarray:
+    def outputs(self, rules: Inference, kept: np.ndarray) -> np.ndarray:
         """Scores x rows, by the same arithmetic as the model of the `kept` rules."""
         out = np.empty((len(rules.default), len(self.places)))
         _outputs(
@@ -40,7 +40,7 @@ class Tiles(NamedTuple):
         return out
 
 
-def tiled(rules: PackedRules, data: fl.Dataset, most_bytes: float) -> Tiles | None:
+def tiled(rules: Inference, data: fl.Dataset, most_bytes: float) -> Tiles | None:
     """The rules' firing on these rows, or None as soon as it is likely to pass `most_bytes`."""
     order = like_rows_together(rules, data)
     padded = data.take(np.pad(order, (0, -len(order) % WIDTH), "edge"))

@@ -86,7 +86,8 @@ def test_the_printed_numbers_are_the_models(fitted):
         assert rule.weight == float(f"{rule.weight:.3g}")
         if model.schema.classes:
             assert rule.consequent == pytest.approx(np.round(rule.consequent, 2))
-    np.testing.assert_allclose(model.edit(str(model)).outputs(X), model.outputs(X), atol=0.01)
+    reread = fl.parse_model(str(model), X, as_task(mixed_table(300)[1], model.task))
+    np.testing.assert_allclose(reread.outputs(X), model.outputs(X), atol=0.01)
 
 
 def test_the_rule_that_decides_most_comes_first_with_its_share_of_rows(fitted):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 import fuzzylab as fl
 from fuzzylab.search.plan import resolve, tasks_of
@@ -32,7 +33,14 @@ def _millions():
 
 
 HANDMADE = {
-    **{kind: lambda kind=kind: random_model(kind) for kind in KINDS},
+    **{kind: lambda kind=kind: random_model(kind) for kind in KINDS if kind != "gaps"},
+    "bounded difference": lambda: replace(random_model("runs"), t_norm="lukasiewicz"),
+    "linear effects": lambda: replace(random_model("first order"), combination="sum"),
+    "a start alone": lambda: random_model("sum").subset([]),
+    "gravity without rules": lambda: random_model("gravity").subset([]),
+    "no table": lambda: fl.parse_model(
+        "Start at 1.\nIF x is near 5 (sd 2) THEN add 3 + 2 * x - 0.5 * z WITH weight 4"
+    ),
     "tiny units": lambda: random_model("scatter", scale=1e-9),
     "far from zero": lambda: random_model("mamdani", offset=1e9),
     "targets in the millions": _millions,
@@ -77,6 +85,11 @@ def coded(model, X):
     return np.array(columns or [np.zeros(len(X))], dtype=float).T
 
 
-def assert_same(model, X, outputs):
-    """`outputs` is rows x outputs."""
-    np.testing.assert_allclose(np.reshape(outputs, (len(X), -1)), model.outputs(X).T, 0, 1e-6)
+def assert_same(model, X, outputs, sampled_centroid=0.0):
+    """`outputs` is rows x outputs. A centroid may be off by `sampled_centroid` of the range."""
+    outputs, slack = np.reshape(outputs, (len(X), -1)), 1e-6
+    if model.adds_up and model.schema.classes:
+        outputs = softmax(outputs, axis=1)
+    if model.combination == "centre_of_gravity":
+        slack = sampled_centroid * model.schema.outputs[0].span
+    np.testing.assert_allclose(outputs, model.outputs(X).T, 0, slack)

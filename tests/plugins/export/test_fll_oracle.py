@@ -22,7 +22,7 @@ def check(model):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    cases.assert_same(model, X, json.loads(done.stdout))
+    cases.assert_same(model, X, json.loads(done.stdout), sampled_centroid=1e-5)
 
 
 @pytest.mark.parametrize(("algorithm", "task"), cases.ALGORITHMS)

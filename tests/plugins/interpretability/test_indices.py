@@ -58,7 +58,7 @@ def membership(model, condition, values):
     if isinstance(condition, fl.Labels):
         labels = model.partitions[condition.column].memberships(values)
         return labels[:, condition.first : condition.last + 1].sum(axis=1)
-    return np.interp(values, condition[1:], [0, 1, 1, 0])
+    return np.interp(values, [*condition.parameters.values()], [0, 1, 1, 0])
 
 
 def distance(model, first, second):

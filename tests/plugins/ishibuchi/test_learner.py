@@ -37,7 +37,7 @@ def assert_rules(model, classes, weights):
 
 def as_dict(rules):
     antecedents = [tuple(None if k < 0 else k for k in line) for line in rules.labels.tolist()]
-    graded = zip(rules.packed.consequents.argmax(axis=1), rules.packed.weights, strict=True)
+    graded = zip(rules.inference.consequents.argmax(axis=1), rules.inference.weights, strict=True)
     found = dict(zip(antecedents, graded, strict=True))
     assert len(found) == rules.n_rules
     return found

@@ -193,4 +193,4 @@ def test_a_rule_is_weighted_by_the_share_of_its_claim_that_its_rows_show():
     X, y = pd.DataFrame({"x": [0.0, 1.0]}), [-1.0, 1.0]
     data, high = fl.build_toolbox("l_irl", X, y).run.data, (fl.Trapezoid("x", 0, 1, 1, 2),)
     model = fl.FuzzyModel(data.schema, [fl.Rule(high, claim) for claim in (4, 0.5, -1, 0)], 0)
-    assert borne_out(model.packed, data) == pytest.approx([0.25, 1, 0.01, 0.01])
+    assert borne_out(model.inference, data) == pytest.approx([0.25, 1, 0.01, 0.01])

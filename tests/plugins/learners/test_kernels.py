@@ -1,5 +1,6 @@
 """Each compiled step against a plain version of the same method."""
 
+from dataclasses import astuple
 from math import e
 
 import numpy as np
@@ -87,7 +88,7 @@ def test_s_irl_without_tuning_has_the_antecedents_of_l_irl():
 def test_s_irl_keeps_triangles_within_half_a_step_of_a_label():
     data, grid = weighted_problem(3)
     model, column = s_irl(data, grid), data.schema["a"]
-    corners = np.array([rule.conditions[0][1:] for rule in model.rules])
+    corners = np.array([astuple(rule.conditions[0])[1:] for rule in model.rules])
     in_steps = (corners - column.low) / column.span * 3
     offsets = np.abs(in_steps[:, :, None] - np.arange(4)).max(axis=1).min(axis=1)
     assert 1.01 < offsets.max() <= 1.5 + 1e-9
@@ -188,4 +189,6 @@ def test_a_fasart_rule_reaches_one_over_gamma_past_its_box():
     its = data.table[2] == code
     values, reach = data.table[0, its], column.span / 4
     centre = np.average(values, weights=data.weights[its])
-    assert on_a[1:] == pytest.approx((values.min() - reach, centre, centre, values.max() + reach))
+    assert astuple(on_a)[1:] == pytest.approx(
+        (values.min() - reach, centre, centre, values.max() + reach)
+    )

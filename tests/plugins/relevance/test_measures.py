@@ -173,7 +173,7 @@ def test_memory_does_not_grow_with_the_rows():
 
 def test_derived_indices_match_a_worked_example():
     P = np.diag([4.0, 2.0, 1.0])  # R_n is 1, 0.5, 0.25
-    model = SimpleNamespace(packed=SimpleNamespace(consequents=np.array([[1.0], [-2.0], [0.0]])))
+    model = SimpleNamespace(inference=SimpleNamespace(consequents=np.array([[1.0], [-2.0], [0.0]])))
     logistic = 1 - 1 / (1 + np.exp(-np.array([1, 2, 0])))
     expected = {
         "c_value": [0.5, 1, 0],

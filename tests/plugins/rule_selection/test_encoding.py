@@ -1,5 +1,6 @@
 import pickle
 import random
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -31,7 +32,8 @@ def test_a_subset_scores_as_its_model_does(kind, most_bytes, monkeypatch):
     monkeypatch.setattr(pool, "_MOST_BYTES", most_bytes)
     toolbox, model, X, _ = toolbox_of(kind)
     evaluator = toolbox.run.evaluator
-    assert (evaluator.encoding.pool.tiles is None) == (most_bytes == 0)
+    stored = evaluator.encoding.pool.tiles or evaluator.encoding.pool.fired
+    assert (stored is None) == (most_bytes == 0 or model.adds_up)
     for kept in ([], [3], [0, 4, 5, 13], range(14)):
         candidate, expected = evaluator.candidate(individual(toolbox, kept)), model.subset(kept)
         assert_array_equal(candidate.outputs, expected.outputs(X))
@@ -43,7 +45,7 @@ def test_a_subset_scores_as_its_model_does(kind, most_bytes, monkeypatch):
 @pytest.mark.parametrize("kind", ["blended", "winner"])
 def test_the_kernel_equals_plain_numpy_compiled_or_not(kind, monkeypatch):
     model, X, y = random_case(kind)
-    rules, kept = model.packed, np.array([1, 2, 7, 9])
+    rules, kept = model.inference, np.array([1, 2, 7, 9])
     strengths = (model.firing(X) * rules.weights)[:, kept]
     votes = strengths[:, :, None] * rules.consequents[kept]
     if kind == "winner":
@@ -116,17 +118,35 @@ def test_relevance_objectives_follow_their_formulas(measure):
     assert toolbox.evaluate(individual(toolbox, [])) == (1, 0)
 
 
-@pytest.mark.parametrize("kind", ["numbers", "blended", "two outputs"])
+@pytest.mark.parametrize("kind", ["first order", "sum"])
+def test_refit_finds_the_formulas_and_the_start_that_made_the_target(kind):
+    truth, X, _ = random_case(kind, n_rules=4, n_rows=3000)
+    outputs = [replace(output, open_ended=True) for output in truth.schema.outputs]
+    truth = replace(truth, schema=replace(truth.schema, outputs=tuple(outputs)))
+    blank = 0.0 if truth.adds_up else fl.Linear(0, {"a": 0})
+    rules = [rule._replace(consequent=blank) for rule in truth.rules]
+    model = replace(truth, rules=rules, default=0.0 if truth.adds_up else truth.default)
+    found = fl.select_rules(model, X, truth.predict(X), "threshold", threshold=0, refit=True).best()
+    assert squared_error(found, X, truth.predict(X)) < 1e-4 * truth.predict(X).var()
+    assert found.default == pytest.approx(truth.default, abs=1e-3)
+
+
+def test_the_centre_of_gravity_refuses_a_refit():
+    with pytest.raises(fl.errors.SettingError, match=r"cannot be refitted\. CentreOfGravity"):
+        fl.select_rules(*random_case("gravity"), refit=True)
+
+
+@pytest.mark.parametrize("kind", ["numbers", "blended", "two outputs", "gaussian"])
 def test_refit_is_least_squares_with_a_slight_pull(kind):
     toolbox, model, X, y = toolbox_of(kind, refit=True)
     kept = [0, 2, 5, 6, 8]
     before, after = model.subset(kept), toolbox.decode(individual(toolbox, kept))
-    strengths = before.firing(X) * before.packed.weights
+    strengths = before.firing(X) * before.inference.weights
     totals = strengths.sum(axis=1, keepdims=True) + model.else_weight
     P = strengths / np.where(totals > 0, totals, 1)
     residuals = (np.asarray(y).T - before.outputs(X)).T
     change = np.linalg.lstsq(np.r_[P, 0.1 * np.eye(5)], np.pad(residuals, ((0, 5), (0, 0))))[0]
-    assert_allclose(after.packed.consequents, before.packed.consequents + change)
+    assert_allclose(after.inference.consequents, before.inference.consequents + change)
     assert squared_error(after, X, y) < squared_error(before, X, y)
 
 

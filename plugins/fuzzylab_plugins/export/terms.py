@@ -1,0 +1,104 @@
+"""The terms that both fuzzylite and MATLAB have, and the parts of a model that they can hold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import inf, isfinite, ulp
+from typing import NamedTuple
+
+import fuzzylab as fl
+from fuzzylab.errors import ModelError
+from fuzzylab.kit import NOISE, registered_name
+
+_ROUNDING_STEPS = 32  # covers a number that was saved with 15 digits
+
+
+class Term(NamedTuple):
+    """A "trapezoid" (a, b, c, d), "gaussian" (centre, sd), "constant", or "linear".
+
+    The last has a factor for each input, and then the intercept.
+    """
+
+    shape: str
+    numbers: tuple[float, ...]
+
+
+EVERYWHERE = Term("trapezoid", (-inf, -inf, inf, inf))
+
+
+@dataclass
+class Variable:
+    """An input or an output, with its terms."""
+
+    name: str
+    low: float
+    high: float
+    is_clipped: bool
+    terms: list[Term] = field(default_factory=list)
+    term_names: list[str] = field(default_factory=list)
+    _positions: dict[tuple[str, Term], int] = field(default_factory=dict)
+
+    def term(self, name: str, term: Term) -> int:
+        """The position of this term, which is added if it is new."""
+        if (name, term) not in self._positions:
+            self._positions[name, term] = len(self.terms)
+            self.terms.append(term)
+            self.term_names.append(name)
+        return self._positions[name, term]
+
+
+def word_for(kind: str, name: str, words: Mapping[str, str]) -> str:
+    """A format's word for a t-norm or a combination."""
+    if name not in words:
+        raise cannot_hold(kind, name)
+    return words[name]
+
+
+def cannot_hold(kind: str, name: str, example: str = "") -> ModelError:
+    where = f", as in {example!r}" if example else ""
+    return ModelError(f"This format cannot express the {kind} {name!r}{where}.")
+
+
+def condition_terms(
+    condition: fl.Condition, domain: fl.Domain, variable: Variable, has_cliffs: bool
+) -> list[int]:
+    """The terms of which any may hold. `has_cliffs`: a faint rule can take over from ELSE."""
+    own_name = f"set_{len(variable.terms) + 1}"
+    if type(condition) is fl.OneOf:
+        return [
+            variable.term(
+                domain.words[k], Term("trapezoid", (k - 0.5, k - 0.25, k + 0.25, k + 0.5))
+            )
+            for k in condition.codes(domain)
+        ]
+    if type(condition) is fl.Gaussian:
+        return [variable.term(own_name, Term("gaussian", (condition.centre, condition.sd)))]
+    if type(condition) not in (fl.Labels, fl.Trapezoid):
+        example = f"{condition.column} is {condition.text(domain)}"
+        raise cannot_hold("condition", registered_name("condition", condition), example)
+    corners = condition.corners(domain)
+    name = own_name if condition.is_own_set else condition.text(domain)
+    shape = _without_noise(variable, *corners) if has_cliffs else corners
+    return [variable.term(name, Term("trapezoid", shape))]
+
+
+def outcome_term(entry: float | fl.Consequent, factor: float, inputs: list[str]) -> Term:
+    """An entry of a rule's consequent, times `factor`."""
+    if isinstance(entry, float):
+        return Term("constant", (entry * factor,))
+    if type(entry) is not fl.Linear:
+        raise cannot_hold("consequent", registered_name("consequent", entry))
+    slopes = dict(entry.coefficients)
+    numbers = *(slopes.get(name, 0.0) for name in inputs), entry.intercept
+    return Term("linear", tuple(number * factor for number in numbers))
+
+
+def _without_noise(variable: Variable, a: float, b: float, c: float, d: float) -> tuple[float, ...]:
+    """Feet drawn in by a rounding error, as the model takes so small a membership for zero.
+
+    Otherwise a value that lies on a foot, but for rounding, would fire a rule in place of ELSE.
+    Drawing them in by all of `NOISE` would show in the predictions of a target in the millions.
+    """
+    rounding = _ROUNDING_STEPS * ulp(max(abs(variable.low), abs(variable.high)))
+    left = a + min(rounding, (b - a) * NOISE) if isfinite(a) else a
+    right = d - min(rounding, (d - c) * NOISE) if isfinite(d) else d
+    return left, b, c, right
