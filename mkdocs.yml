@@ -26,6 +26,7 @@ nav:
       - Ishibuchi: methods/ishibuchi.md
       - Relevance and selection: methods/relevance.md
       - One-shot learners: methods/learners.md
+      - Type-2 sets: methods/type2.md
       - Interpretability indices: methods/indices.md
   - Reference: reference.md
   - Comparison with other tools: comparison.md
