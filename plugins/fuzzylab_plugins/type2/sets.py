@@ -20,6 +20,7 @@ class IntervalLabels(fl.Labels):
     width: float
 
     example = "medium (give or take 20%)"
+    clips = False  # the longer slopes reach past the outer cores
 
     def degree(self, x: np.ndarray, domain: fl.Domain) -> np.ndarray:
         a, b, c, d = self.corners(domain)

@@ -125,3 +125,10 @@ def test_it_is_a_model_like_any_other(kind, tmp_path):
 def test_a_malformed_interval_is_refused(words, message):
     with pytest.raises(ModelError, match=f"Line 1: .*{message}"):
         fl.parse_model(f"IF x is {words} THEN y is 1\nELSE y is 0\nx: low up to 0; high from 1")
+
+
+def test_without_a_table_the_longer_slopes_reach_past_the_outer_cores():
+    model = fl.parse_model(
+        "IF x is high (give or take 50%) THEN y is 1\nELSE y is 0\nx: low up to 0; high from 10"
+    )
+    assert_allclose(model.firing([[-6], [-2], [0]])[:, 0], [0, 3 / 15 / 2, 5 / 15 / 2])
