@@ -11,7 +11,8 @@ SMALLEST_SHARE = 0.005
 _AMBIGUOUS = r'^$|^ | $|  |"|:( |$)|(^| )#|(^|[ .)])(if|is|and|then|else|with)( |$)'
 _AMBIGUOUS_NAME = re.compile(_AMBIGUOUS, re.IGNORECASE)
 _AMBIGUOUS_WORD = re.compile(
-    _AMBIGUOUS + r"|[,;{}]|\)$|rows]$|(^| )(about|at|from|to|up|everywhere)( |$)", re.IGNORECASE
+    _AMBIGUOUS + r"|[,;{}]|\)$|rows]$|(^| )(about|at|from|to|up|everywhere)( |$)|^(not )?missing$",
+    re.IGNORECASE,
 )
 _PLAIN_TERM = re.compile(r"[^\W\d][\w. ]*")
 

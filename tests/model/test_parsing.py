@@ -177,3 +177,11 @@ def test_mangled_text_gives_a_model_or_a_clear_error(kind, random):
             assert "\n" not in str(error)
         else:
             assert np.isfinite(result.outputs(random_rows(result, 5))).all()
+
+
+@pytest.mark.parametrize("word", ["missing", "Missing", "not missing"])
+def test_a_category_called_missing_is_not_read_back_as_a_gap(word):
+    model = fl.parse_model(
+        f"IF c is one of {{{word}}} THEN y is 1\nIF c is one of {{a, b}} THEN y is 2\nELSE y is 3"
+    )
+    assert fl.parse_model(str(model)) == model
