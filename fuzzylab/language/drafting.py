@@ -89,7 +89,9 @@ class _Draft:
 
     def output(self, name: str, phrases: Phrases, task: str | None) -> Column:
         parts = [] if task == CLASSIFICATION else list(self._parts("consequent", name, phrases))
-        if task == CLASSIFICATION or not (task or parts or name in self.partitions):
+        # Among other words, what looks like a formula is a class that has an input's name.
+        is_numeric = len(parts) == len(phrases) or any(not part.inputs for part in parts)
+        if task == CLASSIFICATION or not (task or is_numeric or name in self.partitions):
             named = (odds_factors(phrase) or class_percentages(phrase) for phrase in phrases)
             classes = {word for pairs in named for word, _ in pairs}
             return Column.of_categories(name, tuple(sorted(classes)))

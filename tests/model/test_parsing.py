@@ -185,3 +185,11 @@ def test_a_category_called_missing_is_not_read_back_as_a_gap(word):
         f"IF c is one of {{{word}}} THEN y is 1\nIF c is one of {{a, b}} THEN y is 2\nELSE y is 3"
     )
     assert fl.parse_model(str(model)) == model
+
+
+@pytest.mark.parametrize("word", ["fever", "-fever", "fever + 1"])
+def test_a_class_may_have_the_name_of_an_input(word):
+    model = fl.parse_model(
+        f"IF fever is high THEN y is {word}\nELSE y is well\nfever: low up to 37; high from 38"
+    )
+    assert model.predict([[36], [40]]).tolist() == ["well", word]
