@@ -59,6 +59,7 @@ class WrittenModel:
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     manner: dict[str, str] = field(default_factory=dict)
     adds_up: bool = False
+    effect_lines: set[int] = field(default_factory=set)
 
     @property
     def lines(self) -> list[WrittenRule]:
@@ -86,6 +87,12 @@ def read_text(text: str) -> WrittenModel:
             _read_line(written, number, _COMMENT.sub("", masked(line)))
     if not (written.rules or written.otherwise):
         raise ModelError("The text has no rule. Write one as: IF x is low THEN y is 3")
+    plain = [rule.line for rule in written.rules if rule.line not in written.effect_lines]
+    if plain and written.effect_lines:
+        raise ModelError(
+            f"Line {plain[0]}: This rule says what the output is, but line "
+            f"{min(written.effect_lines)} adds to it. Write all rules in one of the two ways."
+        )
     return written
 
 
@@ -107,9 +114,10 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
             raise ModelError("A rule has one THEN, and stands on one line.")
         conditions = () if sides[0].lower() == "anything" else _clauses(sides[0])
         number = int(found[1]) if found[1] else None
-        written.rules.append(WrittenRule(line, number, conditions, *_outcomes(written, sides[1])))
+        outcomes = _outcomes(written, line, sides[1])
+        written.rules.append(WrittenRule(line, number, conditions, *outcomes))
     elif found := _ELSE.fullmatch(words):
-        _set_otherwise(written, WrittenRule(line, None, (), *_outcomes(written, found[1])))
+        _set_otherwise(written, WrittenRule(line, None, (), *_outcomes(written, line, found[1])))
     elif found := _MANNER.fullmatch(words):
         kinds = zip(("t_norm", "combination"), found.groups(), strict=True)
         written.manner = {kind: _named(kind, unmasked(name)) for kind, name in kinds}
@@ -157,13 +165,16 @@ def _starts(words: str) -> tuple[Clause, ...]:
     return _distinct([Clause(unmasked(name), phrase) for name, phrase in parts])
 
 
-def _outcomes(written: WrittenModel, words: str) -> tuple[tuple[Clause, ...], float | None]:
+def _outcomes(
+    written: WrittenModel, line: int, words: str
+) -> tuple[tuple[Clause, ...], float | None]:
     found = _WEIGHT.search(words)
     words, weight = _WEIGHT.sub("", words), float(found[1]) if found else None
     parts = _AND.split(words)
     if _IS.search(words) or not all(_EFFECT.match(p) or _is_odds(p) for p in parts):
         return _clauses(words), weight
     written.adds_up = True
+    written.effect_lines.add(line)
     if all(map(_is_odds, parts)):
         return (Clause(SOLE_OUTPUT, ", ".join(parts)),), weight
     return _distinct(list(map(_effect, parts))), weight

@@ -300,3 +300,10 @@ def test_grid_rules_take_any_part(manner):
     )
     assert_allclose(rules.outputs(data), replace(plain.to_model(), **manner).outputs(data))
     assert not np.allclose(rules.outputs(data), plain.outputs(data))
+
+
+def test_a_value_among_effects_is_refused_and_not_added():
+    with pytest.raises(ModelError, match=r"Line 2: This rule says what .* line 1 adds"):
+        fl.parse_model("IF x is low THEN add 3\nIF x is high THEN y is 30\nELSE y is 9" + LABELS)
+    with pytest.raises(ModelError, match=r"Line 10: This rule says what .* line 2 adds"):
+        fl.parse_model(SCORECARD).edit(SCORECARD + "\nIF x is high THEN y is 30")
