@@ -23,7 +23,8 @@ _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
 _SHARE = pattern(r" \[<?\d+% of rows]$")
 _WEIGHT = pattern(r" with (?:weight )?NUMBER$")
 _CORE = pattern(r" (?:up to NUMBER|from NUMBER|at NUMBER|(?:from )?NUMBER to NUMBER|everywhere)$")
-_EFFECT = pattern(r"(add|subtract) (.+?)(?: (?:to|from) ((?![-+.\d])[^()]+))?")
+_EFFECT = pattern(r"(add|subtract) .")
+_TARGET = pattern(r" (?:to|from) (?![-+.\d])(.+)")
 _THEN, _AND, _IS = (pattern(f" {keyword} ") for keyword in ("then", "and", "is"))
 _AT = pattern(r"(?:^| )at ")
 
@@ -185,11 +186,15 @@ def _is_odds(words: str) -> bool:
 
 
 def _effect(words: str) -> Clause:
-    found = _EFFECT.fullmatch(words)
-    if not found or (found[1].lower() == "subtract" and not VALUE.fullmatch(found[2])):
+    verb, phrase = words.split(" ", 1)
+    name = SOLE_OUTPUT
+    if target := _TARGET.search(phrase, max(phrase.rfind("("), phrase.rfind(")"), 0)):
+        phrase, name = phrase[: target.start()], unmasked(target[1])
+    if verb.lower() == "add":
+        return Clause(name, phrase)
+    if verb.lower() != "subtract" or not VALUE.fullmatch(phrase):
         raise ModelError(f"Expected 'add ...' or 'subtract NUMBER', not {unmasked(words)!r:.60}.")
-    phrase = found[2] if found[1].lower() == "add" else repr(-float(found[2]))
-    return Clause(unmasked(found[3] or SOLE_OUTPUT), phrase)
+    return Clause(name, repr(-float(phrase)))
 
 
 def _clauses(words: str) -> tuple[Clause, ...]:

@@ -8,7 +8,7 @@ import json
 import re
 
 _NUMBER = r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)"
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"?')  # an unclosed one too, or each escape starts a search
 _MASKED = re.compile("\0([0-9a-f]*)\0")
 
 

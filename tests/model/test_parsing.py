@@ -193,3 +193,9 @@ def test_a_class_may_have_the_name_of_an_input(word):
         f"IF fever is high THEN y is {word}\nELSE y is well\nfever: low up to 37; high from 38"
     )
     assert model.predict([[36], [40]]).tolist() == ["well", word]
+
+
+@pytest.mark.parametrize(("start", "piece"), [("add ", "a to "), ('y is "', '\\"')])
+def test_a_very_long_line_is_not_read_again_from_each_place(start, piece):
+    with pytest.raises(ModelError):
+        fl.parse_model(f"IF anything THEN {start}{piece * 300_000}(\nELSE y is 1")
