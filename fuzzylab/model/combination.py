@@ -66,7 +66,7 @@ class Combination:
 
     def shares_by_score(self, fired: Fired) -> np.ndarray:
         """`shares` with an axis for the scores, of length 1 if they are all alike."""
-        shares = np.asarray(self.shares(fired), dtype=float)
+        shares = np.asarray(self.shares(fired) if len(fired.weights) else fired.pulls, dtype=float)
         return shares[:, None] if shares.ndim == 2 else shares
 
 

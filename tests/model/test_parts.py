@@ -55,7 +55,7 @@ class Wave(fl.Consequent):
 
 class Strongest(fl.Combination):
     def shares(self, fired):
-        is_top = (fired.pulls == fired.pulls.max(axis=0, initial=0)) & fired.covered
+        is_top = (fired.pulls == fired.pulls.max(axis=0)) & fired.covered
         return is_top / is_top.sum(axis=0).clip(1)
 
 
@@ -307,3 +307,9 @@ def test_a_value_among_effects_is_refused_and_not_added():
         fl.parse_model("IF x is low THEN add 3\nIF x is high THEN y is 30\nELSE y is 9" + LABELS)
     with pytest.raises(ModelError, match=r"Line 10: This rule says what .* line 2 adds"):
         fl.parse_model(SCORECARD).edit(SCORECARD + "\nIF x is high THEN y is 30")
+
+
+def test_a_combination_is_not_asked_for_the_shares_of_no_rules():
+    fl.registry.register("combination", "strongest", Strongest)
+    model = replace(random_model("runs"), combination="strongest")
+    assert model.fallback.tolist() == list(model.default)
