@@ -23,6 +23,7 @@ from fuzzylab.model.domain import Domains, number
 from fuzzylab.model.packed import PackedRules, pack, repays_loading
 from fuzzylab.model.partition import Partition
 from fuzzylab.model.rules import Rule, outcomes_of
+from fuzzylab.plugin import registry
 
 type Inference = PackedRules | Definition
 
@@ -89,7 +90,15 @@ class FuzzyModel:
         self._set(partitions=_Frozen({name: self.partitions[name] for name in names}))
 
     def __getstate__(self) -> dict[str, Any]:
-        """Parts travel by their names, as in the model's file."""
+        """A t-norm or a combination that a script registered goes along, for another process."""
+        named = ("t_norm", self.t_norm), ("combination", self.combination)
+        return self._fields() | {"carried": registry.packed_script_components(*named)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        registry.adopt(state.pop("carried", {}))
+        self._set(**state)
+
+    def _fields(self) -> dict[str, Any]:
         return {entry.name: getattr(self, entry.name) for entry in fields(self)}
 
     def _set(self, **values: Any) -> None:
@@ -243,7 +252,7 @@ class FuzzyModel:
     def subset(self, rules: Iterable[int]) -> FuzzyModel:
         """The model with only the rules at these positions, in this order."""
         model = object.__new__(FuzzyModel)  # these rules were checked, and searches make many
-        model._set(**self.__getstate__(), join=self.join, combiner=self.combiner)
+        model._set(**self._fields(), join=self.join, combiner=self.combiner)
         model._set(rules=tuple([self.rules[r] for r in rules]), scores=_Frozen())
         model._drop_unused_partitions()
         return model

@@ -115,12 +115,11 @@ def add_plugin(plugin: object, name: str | None = None) -> None:
     _add(offered, name)
 
 
-def packed_script_components() -> dict[tuple[str, str], bytes]:
-    """What scripts have registered, for `adopt` in a worker process."""
-
+def packed_script_components(*only: tuple[str, str]) -> dict[tuple[str, str], bytes]:
+    """What scripts have registered, or of these kinds and names, for `adopt` in a worker."""
     packed = {}
     for key, entry in _entries().items():
-        if entry.origin in (SCRIPT, _ADOPTED):
+        if entry.origin in (SCRIPT, _ADOPTED) and (key in only or not only):
             with suppress(Exception):  # it must not stop work that never names it
                 packed[key] = cloudpickle.dumps(entry.component)
     return packed
@@ -158,7 +157,7 @@ def _add(offered: Mapping[tuple[str, str], Any], source: str) -> None:
     for (kind, name), component in offered.items():
         if not (isinstance(name, str) and name):
             raise PluginError(f"A component's name must be text, not {name!r:.60}.")
-        if (kind, name) in entries:
+        if (kind, name) in entries and entries[kind, name].origin != _ADOPTED:
             owner = entries[kind, name].origin
             raise PluginError(
                 f"The {kind} {name!r} is already registered, by {owner!r}. Choose another name, "

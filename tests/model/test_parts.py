@@ -313,3 +313,13 @@ def test_a_combination_is_not_asked_for_the_shares_of_no_rules():
     fl.registry.register("combination", "strongest", Strongest)
     model = replace(random_model("runs"), combination="strongest")
     assert model.fallback.tolist() == list(model.default)
+
+
+def test_a_pickled_model_takes_a_scripts_parts_to_a_process_that_lacks_them():
+    with fl.registry.temporary():
+        fl.registry.register("t_norm", "einstein", lambda a, b: a * b / (2 - a - b + a * b))
+        fl.registry.register("combination", "strongest", Strongest)
+        model = replace(random_model("runs"), t_norm="einstein", combination="strongest")
+        X, content = random_rows(model), pickle.dumps(model)
+    assert pickle.loads(content).outputs(X).tobytes() == model.outputs(X).tobytes()
+    fl.registry.register("combination", "strongest", Strongest)  # its name is still free
