@@ -40,7 +40,8 @@ def choices(given: object, valid: Iterable[object]) -> str:
     nearest = get_close_matches(str(given).lower(), by_lower_case, n=1)
     hint = f"Did you mean {by_lower_case[nearest[0]]!r}? " if nearest else ""
     more = ", ..." if len(names) > _MOST_CHOICES_LISTED else ""
-    return f"{hint}Choose from: {', '.join(names[:_MOST_CHOICES_LISTED]) or '(none)'}{more}."
+    listed = (name if name.isprintable() else repr(name) for name in names[:_MOST_CHOICES_LISTED])
+    return f"{hint}Choose from: {', '.join(listed) or '(none)'}{more}."
 
 
 def check_choice(name: str, value: Any, valid: Iterable[object]) -> None:

@@ -199,3 +199,8 @@ def test_a_class_may_have_the_name_of_an_input(word):
 def test_a_very_long_line_is_not_read_again_from_each_place(start, piece):
     with pytest.raises(ModelError):
         fl.parse_model(f"IF anything THEN {start}{piece * 300_000}(\nELSE y is 1")
+
+
+def test_an_error_that_lists_names_stays_on_one_line():
+    with pytest.raises(ModelError, match=r"Choose from: 'a\\nb', high\.$"):
+        fl.parse_model('IF x is no THEN y is 1\nELSE y is 0\nx: "a\\nb" up to 1; high from 2')
