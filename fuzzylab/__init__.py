@@ -13,7 +13,7 @@ lazy from fuzzylab.language.parsing import parse_model
 lazy from fuzzylab.language.text import model_text
 lazy from fuzzylab.model.combination import Combination
 lazy from fuzzylab.model.condition import Condition
-lazy from fuzzylab.model.conditions import Gaussian, Labels, Missing, OneOf, Trapezoid
+lazy from fuzzylab.model.conditions import Gaussian, Labels, Missing, NoneOf, OneOf, Trapezoid
 lazy from fuzzylab.model.consequent import Consequent
 lazy from fuzzylab.model.domain import Domain
 lazy from fuzzylab.model.fired import Fired, Votes
@@ -62,6 +62,7 @@ __all__ = [
     "Lazy",
     "Linear",
     "Missing",
+    "NoneOf",
     "OneOf",
     "Part",
     "Partition",

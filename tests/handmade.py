@@ -44,7 +44,8 @@ def random_model(kind, seed=0, n_rules=7, names=ODD, words=LABELS, scale=1.0, of
             return fl.Missing(column.name, rng.random() < 0.5)
         if column.categories:
             chosen = rng.choice(CATEGORIES, rng.integers(1, 4), replace=False)
-            return fl.OneOf(column.name, tuple(chosen.tolist()))
+            is_negated = kind in ("sum", "odds", "gaps") and len(chosen) < 3
+            return (fl.NoneOf if is_negated else fl.OneOf)(column.name, tuple(chosen.tolist()))
         if kind == "first order" and column is not inputs[0]:
             return fl.Gaussian(column.name, rng.uniform(low, high), rng.uniform(0.5, 2) * scale)
         if kind == "scatter":

@@ -32,9 +32,9 @@ def membership(model, condition, value):
     column = model.schema[condition.column]
     if isinstance(condition, fl.Missing):
         return float(is_gap(value) != condition.negated)
-    if isinstance(condition, fl.OneOf):
+    if isinstance(condition, fl.OneOf | fl.NoneOf):
         category = column.categories[int(column.fill)] if is_gap(value) else value
-        return float(category in condition.categories)
+        return float((category in condition.categories) == isinstance(condition, fl.OneOf))
     x = as_read(column, value)
     if isinstance(condition, fl.Labels):
         cores = model.partitions[condition.column].cores

@@ -10,6 +10,8 @@ import numpy as np
 
 from fuzzylab.data.schema import Schema, read_only
 
+_ROUNDING = 1e-12
+
 
 class Rows(NamedTuple):
     """Inputs in any memory order: input v of row i is `flat[offsets[v] + i * step]`."""
@@ -53,6 +55,7 @@ class Dataset:
         baseline: the ELSE consequent: the mean or class frequencies of all training rows.
         rows: where a sample's rows stand among the training rows; None for all of them.
         gaps: inputs x rows, true where a gap was filled; None if there is none.
+        scale: what `weights` were divided by, to have the mean 1.
     """
 
     schema: Schema
@@ -62,6 +65,7 @@ class Dataset:
     baseline: np.ndarray
     rows: np.ndarray | None = None
     gaps: np.ndarray | None = None
+    scale: float = 1.0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "table", read_only(np.ascontiguousarray(self.table)))
@@ -69,7 +73,7 @@ class Dataset:
 
     def __reduce__(self) -> tuple[Any, ...]:
         arrays = self.table, self.weights, self.class_weights, self.baseline, self.rows, self.gaps
-        return Dataset, (self.schema, *arrays)
+        return Dataset, (self.schema, *arrays, self.scale)
 
     @property
     def n_rows(self) -> int:
@@ -112,6 +116,15 @@ class Dataset:
         return self.table[self.n_inputs :]
 
     @cached_property
+    def counts(self) -> np.ndarray:
+        """The sample weights as they were given, without class weights: 1 a row by default."""
+        counts = self.weights * self.scale
+        if self.schema.classes:
+            counts = counts / np.where(self.class_weights > 0, self.class_weights, 1.0)[self.y]
+        whole = counts.round()  # dividing and multiplying must not leave 0.999... of a row
+        return read_only(np.where(abs(counts - whole) <= _ROUNDING * whole, whole, counts))
+
+    @cached_property
     def as_rows(self) -> Rows:
         """The inputs as models take them, with the gaps open again."""
         values = self.values if self.gaps is None else np.where(self.gaps, np.nan, self.values)
@@ -124,6 +137,7 @@ class Dataset:
             self,
             table=self.table.take(rows, axis=1),
             weights=combined / combined.mean(),
+            scale=self.scale * float(combined.mean()),
             rows=rows if self.rows is None else self.rows[rows],
             gaps=None if self.gaps is None else self.gaps.take(rows, axis=1),
         )

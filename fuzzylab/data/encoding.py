@@ -137,14 +137,16 @@ def _truth(
 def _dataset(
     schema: Schema, table: np.ndarray, weights: np.ndarray, by_class: np.ndarray
 ) -> Dataset:
-    weights = weights / weights.mean()
+    scale = float(weights.mean())
+    weights = weights / scale
     truth = table[len(schema.inputs) :]
     if schema.classes:
         baseline = np.bincount(truth[0].astype(np.int64), weights, schema.n_scores) / len(weights)
     else:
         mean = (truth * weights).mean(axis=1)
         baseline = np.clip(mean, truth.min(axis=1), truth.max(axis=1))  # a constant stays exact
-    return Dataset(schema, table, weights, by_class, baseline, gaps=_fill_gaps(schema, table))
+    gaps = _fill_gaps(schema, table)
+    return Dataset(schema, table, weights, by_class, baseline, gaps=gaps, scale=scale)
 
 
 def _fill_gaps(schema: Schema, table: np.ndarray) -> np.ndarray | None:

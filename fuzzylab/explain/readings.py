@@ -10,6 +10,7 @@ from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.matching import matched_frame
 from fuzzylab.data.schema import UNSEEN, Column
 from fuzzylab.io.spelling import category_text
+from fuzzylab.model.condition import Condition
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.words import name_text, number_text, word_text
 
@@ -24,6 +25,7 @@ class Readings:
         self._names = [name_text(name) for name in model.variables]
         self._filled = {c.column for c in model.conditions if not c.sees_gaps}
         self._filled.update(name for outcome in model.varying for name in outcome.inputs)
+        self._open = {c.column for c in model.conditions if _takes_new_categories(model, c)}
         self._values = np.empty((len(self.columns), rows.n_rows))
         self._new_categories: dict[tuple[int, int], str] = {}
         for line, column in enumerate(self.columns):
@@ -52,8 +54,14 @@ class Readings:
             low, high = (column.low, column.high) if column.categories else column.limits
             is_unusual = ~((low <= values) & (values <= high)) & (column.name in self._filled)
             for row in np.flatnonzero(is_unusual).tolist():
-                notes[row].append(f"{self._names[line]} {_remark(column, self.value(line, row))}.")
+                remark = _remark(column, self.value(line, row), column.name in self._open)
+                notes[row].append(f"{self._names[line]} {remark}.")
         return notes
+
+
+def _takes_new_categories(model: FuzzyModel, condition: Condition) -> bool:
+    domain = model.domains[condition.column]
+    return bool(domain.column.categories and np.any(condition.degree(np.array([UNSEEN]), domain)))
 
 
 def _value_text(column: Column, value: Value) -> str:
@@ -64,12 +72,13 @@ def _value_text(column: Column, value: Value) -> str:
     return number_text(value, column.span / 10)
 
 
-def _remark(column: Column, value: Value) -> str:
+def _remark(column: Column, value: Value, is_open: bool) -> str:
     if value is None:
         fill = column.categories[int(column.fill)] if column.categories else column.fill
         return f"is missing, and counts as {_value_text(column, fill)}"
     if isinstance(value, str):
-        return f"is {word_text(value)}, a new category that matches no condition"
+        fate = "counts as other than all known ones" if is_open else "matches no condition"
+        return f"is {word_text(value)}, a new category that {fate}"
     side, end = ("below", column.low) if value < column.low else ("above", column.high)
     detail = min(column.span, 10 * abs(value - end))
     shown, limit = number_text(value, detail), number_text(end, detail)

@@ -13,7 +13,7 @@ from fuzzylab.errors import ModelError
 from fuzzylab.language.resolving import Reader, closed_partition
 from fuzzylab.language.syntax import SOLE_OUTPUT, WrittenModel, on_line
 from fuzzylab.model import lookup
-from fuzzylab.model.conditions import ONE_OF, Missing
+from fuzzylab.model.conditions import ONE_OF, Missing, excluded_by
 from fuzzylab.model.consequents import class_percentages, odds_factors
 from fuzzylab.model.domain import Domain, number
 from fuzzylab.model.partition import Partition
@@ -101,19 +101,21 @@ class _Draft:
 
     def _categorical(self, name: str, phrases: Phrases) -> Column:
         words = [phrase for phrase in phrases if not Missing.parse(phrase, self._domain(name))]
-        if not any(map(ONE_OF.fullmatch, words)):  # else forgotten labels would go unnoticed
+        # Without such a mark, forgotten labels would go unnoticed.
+        if not any(ONE_OF.fullmatch(phrase) or excluded_by(phrase) for phrase in words):
             raise ModelError(
                 f"{name!r} has no labels. Give it some; or if it holds categories, pass X and y, "
                 f"or write 'is one of {{{word_text(unmasked(words[0]))}}}' in one rule."
             )
-        categories: set[str] = set()
+        sets = filter(None, map(ONE_OF.fullmatch, words))
+        categories = {unmasked(word) for found in sets for word in listed(found[1])}
         for phrase in words:
             if NEGATION.fullmatch(phrase):
                 raise ModelError(
                     f"Without X, the other categories of {name!r} are unknown to 'not'."
                 )
-            found = ONE_OF.fullmatch(phrase)
-            categories.update(map(unmasked, listed(found[1]) if found else [phrase]))
+            if not (ONE_OF.fullmatch(phrase) or unmasked(phrase) in categories):
+                categories.update(excluded_by(phrase) or [unmasked(phrase)])
         return Column.of_categories(name, tuple(sorted(categories)))
 
     def _parts(self, kind: str, name: str, phrases: Phrases) -> Iterator[Any]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzylab.common.limits import MAX_LABELS
 from fuzzylab.common.tasks import CLASSIFICATION, TASKS
+from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.encoding import encode
 from fuzzylab.data.schema import Schema
 from fuzzylab.errors import ModelError, check_choice, check_number
@@ -22,6 +23,7 @@ from fuzzylab.language.resolving import (
 from fuzzylab.model.consequents import CLASS_SHARE, odds_factors
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.partition import Partition
+from fuzzylab.model.words import number_text
 
 
 def parse_model(
@@ -51,6 +53,7 @@ def parse_model(
     if X is not None and y is not None:
         data = encode(X, y, task)
         schema, baseline = data.schema, data.baseline.tolist()
+        given = _by_value(data, written) | given
     elif X is not None or y is not None:
         raise ModelError("Pass both X and y, or neither.")
     elif written.otherwise is None:
@@ -86,6 +89,19 @@ def _speaks_of_classes(written: syntax.WrittenModel) -> bool:
         for rule in written.lines
         for _, phrase in rule.outcomes
     )
+
+
+def _by_value(data: Dataset, written: syntax.WrittenModel) -> dict[str, Partition | int]:
+    """Labels for the numeric inputs with two values, where the text gives them none."""
+    asked = {clause.column for rule in written.rules for clause in rule.conditions}
+    partitions: dict[str, Partition | int] = {}
+    for position, column in enumerate(data.schema.inputs):
+        if column.name in asked - written.partitions.keys() and not column.categories:
+            ends, values = (column.low, column.high), data.as_rows.column(position)
+            if not ((column.low < values) & (values < column.high)).any():
+                names = [number_text(end, column.span) for end in ends]
+                partitions[column.name] = Partition(ends, names)
+    return partitions
 
 
 def _partitions(

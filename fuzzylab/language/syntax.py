@@ -23,6 +23,7 @@ _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
 _SHARE = pattern(r" \[<?\d+% of rows]$")
 _WEIGHT = pattern(r" with (?:weight )?NUMBER$")
 _CORE = pattern(r" (?:up to NUMBER|from NUMBER|at NUMBER|(?:from )?NUMBER to NUMBER|everywhere)$")
+_TWO_VALUES = pattern(r"NUMBER or NUMBER")
 _EFFECT = pattern(r"(add|subtract) .")
 _TARGET = pattern(r" (?:to|from) (?![-+.\d])(.+)")
 _THEN, _AND, _IS = (pattern(f" {keyword} ") for keyword in ("then", "and", "is"))
@@ -217,6 +218,10 @@ def _distinct(clauses: list[Clause]) -> tuple[Clause, ...]:
 
 
 def _partition(line: int, words: str) -> WrittenPartition:
+    if values := _TWO_VALUES.fullmatch(words):
+        return WrittenPartition(
+            line, values.groups(), tuple((float(v),) * 2 for v in values.groups())
+        )
     parts = [part.strip() for part in words.rstrip(";").split(";")]
     names, cores = [], []
     for position, part in enumerate(parts):

@@ -5,6 +5,7 @@ import numpy as np
 from fuzzylab.model.condition import Condition
 from fuzzylab.model.consequents import ClassShares
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.partition import Partition
 from fuzzylab.model.phrases import VALUE
 from fuzzylab.model.rules import Rule
 from fuzzylab.model.words import counted, name_text, number_text, percent_text, term_text, word_text
@@ -95,6 +96,8 @@ def partition_text(model: FuzzyModel, name: str) -> str:
         cores[0, 0], cores[-1, 1] = domain.extent
     elif len(partition) == 1:
         return f"{word_text(partition.names[0])} everywhere"
+    elif _is_by_value(partition):
+        return " or ".join(partition.names)
     # Where few rules fire, a hundredth of a slope can decide between one of them and ELSE.
     detail = (cores[1:, 0] - cores[:-1, 1]).min(initial=np.ptp(cores)) / 10
     spans = []
@@ -108,6 +111,14 @@ def partition_text(model: FuzzyModel, name: str) -> str:
             span = f"at {left}" if left == right else f"{left} to {right}"
         spans.append(f"{word_text(partition.names[label])} {span}")
     return "; ".join(spans)
+
+
+def _is_by_value(partition: Partition) -> bool:
+    """Whether it has two peaks, each named after its value."""
+    if len(partition) != 2 or not all(map(VALUE.fullmatch, partition.names)):
+        return False
+    values = np.array([[float(name)] for name in partition.names])
+    return bool(abs(partition.cores - values).max() <= np.ptp(partition.cores) / 100)
 
 
 def manner_text(model: FuzzyModel) -> str:

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from fuzzylab.data.schema import UNSEEN
 from fuzzylab.errors import ModelError, choices
 from fuzzylab.model.condition import EVERYWHERE, Condition, Corners
 from fuzzylab.model.domain import Domain, number
@@ -15,6 +16,7 @@ from fuzzylab.model.phrases import NEGATION, listed, pattern, unmasked
 from fuzzylab.model.words import number_text, word_text
 
 ONE_OF = pattern(r"one of ?\{(.*)}")
+_OTHER_THAN = pattern(r"other than(?: ?\{(.*)}| (.+))")
 _OPEN_RUN = pattern(r"at (least|most) (.+)")
 _TO = pattern(" to ")
 _TRAPEZOID = pattern(r"about NUMBER(?: to NUMBER)? ?\( ?from NUMBER to NUMBER ?\)")
@@ -62,9 +64,9 @@ class Labels(Condition):
         first, last = word_text(names[self.first]), word_text(names[self.last])
         if self.first == self.last:
             return first
-        if self.first == 0:
-            return f"at most {last}"
-        return f"at least {first}" if self.last == len(names) - 1 else f"{first} to {last}"
+        if (self.first == 0) == (self.last == len(names) - 1):
+            return f"{first} to {last}"
+        return f"at most {last}" if self.first == 0 else f"at least {first}"
 
     def brief(self, domain: Domain) -> str:
         return self.text(domain).replace("at least ", "≥ ", 1).replace("at most ", "≤ ", 1)
@@ -173,21 +175,41 @@ class Gaussian(Condition):
 
 
 @dataclass(frozen=True)
-class OneOf(Condition):
-    """A set of categories."""
-
+class _Categories(Condition):
     categories: tuple[str, ...]
 
-    example = "one of {red, blue}"
     categorical = True
 
     def degree(self, x: np.ndarray, domain: Domain) -> np.ndarray:
-        is_named = np.zeros(len(domain.words) + 1)  # the last takes the -1 of a new category
-        is_named[self.codes(domain)] = 1.0
-        return is_named[x.astype(np.int64)]
+        is_true = np.zeros(len(domain.words) + 1)  # the last takes the -1 of a new category
+        is_true[self.codes(domain)] = 1.0
+        return is_true[x.astype(np.int64)]
 
     def codes(self, domain: Domain) -> list[int]:
+        """The positions of the categories of which it is true, rising; -1 stands for new ones."""
         return sorted(set(map(domain.words.index, self.categories)))
+
+    def runs(self, domain: Domain) -> list[tuple[int, int]]:
+        """The first and the last of each stretch of `codes`."""
+        codes = np.array(self.codes(domain))
+        stretches = np.split(codes, np.flatnonzero(np.diff(codes) > 1) + 1)
+        return [(stretch.item(0), stretch.item(-1)) for stretch in stretches]
+
+    def checked(self, domain: Domain) -> Self:
+        if isinstance(self.categories, str | Mapping):
+            raise ModelError(f"The categories of {self.column!r} must be a tuple of their names.")
+        for category in self.categories or ("",):
+            if category not in domain.words:
+                hint = choices(category, domain.words)
+                raise ModelError(f"{self.column!r} has no category {category!r}. {hint}")
+        return replace(self, categories=tuple(map(str, self.categories)))
+
+
+@dataclass(frozen=True)
+class OneOf(_Categories):
+    """A set of categories."""
+
+    example = "one of {red, blue}"
 
     def text(self, domain: Domain) -> str:
         words = [word_text(category) for category in self.categories]
@@ -208,14 +230,37 @@ class OneOf(Condition):
             return cls(name, tuple(word for word in known if word not in excluded.categories))
         return None
 
-    def checked(self, domain: Domain) -> Self:
-        if isinstance(self.categories, str | Mapping):
-            raise ModelError(f"The categories of {self.column!r} must be a tuple of their names.")
-        for category in self.categories or ("",):
-            if category not in domain.words:
-                hint = choices(category, domain.words)
-                raise ModelError(f"{self.column!r} has no category {category!r}. {hint}")
-        return replace(self, categories=tuple(map(str, self.categories)))
+
+@dataclass(frozen=True)
+class NoneOf(_Categories):
+    """Every category but these, new ones too."""
+
+    example = "other than {red, blue}"
+
+    def codes(self, domain: Domain) -> list[int]:
+        return sorted({*range(int(UNSEEN), len(domain.words))} - {*super().codes(domain)})
+
+    def text(self, domain: Domain) -> str:
+        words = ", ".join(map(word_text, self.categories))
+        is_bare = len(self.categories) == 1 and self.brief(domain) not in domain.words
+        return f"other than {words}" if is_bare else f"other than {{{words}}}"
+
+    def brief(self, domain: Domain) -> str:
+        return f"other than {', '.join(self.categories)}"
+
+    @classmethod
+    def parse(cls, phrase: str, domain: Domain) -> Self | None:
+        # A category may be called "other than red", and then the words are its name.
+        if not (excluded := excluded_by(phrase)) or unmasked(phrase) in domain.words:
+            return None
+        return cls(domain.column.name, excluded).checked(domain)
+
+
+def excluded_by(phrase: str) -> tuple[str, ...]:
+    """The categories that a phrase with "other than" names; none for other words."""
+    if not (found := _OTHER_THAN.fullmatch(phrase)):
+        return ()
+    return tuple(dict.fromkeys(map(unmasked, [found[2]] if found[2] else listed(found[1]))))
 
 
 @dataclass(frozen=True)

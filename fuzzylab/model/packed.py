@@ -11,7 +11,7 @@ from fuzzylab.data.dataset import Rows
 from fuzzylab.model import t_norms
 from fuzzylab.model.adding import Sum, linked
 from fuzzylab.model.condition import Condition
-from fuzzylab.model.conditions import Labels, Missing, OneOf, Trapezoid, edges
+from fuzzylab.model.conditions import Labels, Missing, NoneOf, OneOf, Trapezoid, edges
 from fuzzylab.model.definition import Definition
 from fuzzylab.model.domain import Domain
 from fuzzylab.model.voting import Mean, Winner
@@ -114,7 +114,7 @@ def pack(rules: Definition) -> PackedRules | None:
         rules.varies
         or rules.join not in (t_norms.minimum, t_norms.product)
         or combination not in (Mean, Winner, Sum)
-        or not {*map(type, rules.conditions)} <= {Labels, Trapezoid, OneOf, Missing}
+        or not {*map(type, rules.conditions)} <= {Labels, Trapezoid, OneOf, NoneOf, Missing}
     ):
         return None
     shapes = [
@@ -141,6 +141,6 @@ def _shapes(condition: Condition, domain: Domain) -> list[tuple[float, ...]]:
         wanted = float(not condition.negated)
         return [(0, 0, 1, wanted, 1, wanted, 1)]
     reading = *domain.column.limits, domain.column.fill
-    if isinstance(condition, OneOf):
-        return [(*reading, code, 1, code, 1) for code in condition.codes(domain)]
+    if isinstance(condition, OneOf | NoneOf):
+        return [(*reading, first, 1, last, 1) for first, last in condition.runs(domain)]
     return [(*reading, *edges(condition.corners(domain)))]

@@ -11,6 +11,7 @@ def fuzzylab_conditions() -> dict[str, Lazy]:
         "trapezoid": Lazy(".conditions:Trapezoid"),
         "gaussian": Lazy(".conditions:Gaussian"),
         "categories": Lazy(".conditions:OneOf"),
+        "other_categories": Lazy(".conditions:NoneOf"),
         "missing": Lazy(".conditions:Missing"),
     }
 

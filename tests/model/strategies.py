@@ -84,6 +84,8 @@ def with_other_parts(seed, n_rules, in_the_kernel=False):
             return fl.Missing(old.column, rng.random() < 0.7)
         if rng.random() < 0.2 and old.column != "colour" and not in_the_kernel:
             return fl.Gaussian(old.column, rng.uniform(-3, 7), rng.uniform(1, 3))
+        if old.column == "colour" and rng.random() < 0.5:
+            return fl.NoneOf(old.column, old.categories)
         return old
 
     def entry(number):

@@ -21,7 +21,7 @@ def identifiers(names: Sequence[str], stand_in: str, reserved: Collection[str] =
 
 
 def _identifier(name: str, stand_in: str, reserved: Collection[str]) -> str:
-    letters = unicodedata.normalize("NFKD", name)
+    letters = unicodedata.normalize("NFKD", re.sub(r"^-(?=\d)", "minus ", name))
     plain = "".join(sign for sign in letters if not unicodedata.combining(sign))
     word = re.sub(r"[^A-Za-z0-9_]+", "_", plain).strip("_")
     if not word[:1].isalpha():

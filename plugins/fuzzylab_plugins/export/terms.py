@@ -64,12 +64,9 @@ def condition_terms(
     """The terms of which any may hold. `has_cliffs`: a faint rule can take over from ELSE."""
     own_name = f"set_{len(variable.terms) + 1}"
     if type(condition) is fl.OneOf:
-        return [
-            variable.term(
-                domain.words[k], Term("trapezoid", (k - 0.5, k - 0.25, k + 0.25, k + 0.5))
-            )
-            for k in condition.codes(domain)
-        ]
+        return [_codes_term(variable, domain, k, k) for k in condition.codes(domain)]
+    if type(condition) is fl.NoneOf:
+        return [_codes_term(variable, domain, *run) for run in condition.runs(domain)]
     if type(condition) is fl.Gaussian:
         return [variable.term(own_name, Term("gaussian", (condition.centre, condition.sd)))]
     if type(condition) not in (fl.Labels, fl.Trapezoid):
@@ -79,6 +76,12 @@ def condition_terms(
     name = own_name if condition.is_own_set else condition.text(domain)
     shape = _without_noise(variable, *corners) if has_cliffs else corners
     return [variable.term(name, Term("trapezoid", shape))]
+
+
+def _codes_term(variable: Variable, domain: fl.Domain, first: int, last: int) -> int:
+    ends = dict.fromkeys(domain.words[code] if code >= 0 else "new" for code in (first, last))
+    corners = first - 0.5, first - 0.25, last + 0.25, last + 0.5
+    return variable.term(" to ".join(ends), Term("trapezoid", corners))
 
 
 def outcome_term(entry: float | fl.Consequent, factor: float, inputs: list[str]) -> Term:
