@@ -32,11 +32,6 @@ class Rows(NamedTuple):
         """One input's values. A gap is NaN."""
         return self.flat[self.offsets[position] :: self.step][: self.n_rows]
 
-    def take(self, rows: np.ndarray) -> Rows:
-        """A copy of the rows at these positions."""
-        values = self.flat.take(self.offsets[:, None] + rows * self.step)
-        return Rows.of_lines(values, slice(None), len(values))
-
     def blocks(self, size: int) -> Iterator[tuple[slice, Rows]]:
         """At most `size` rows at a time, each block with its place. There is at least one."""
         for start in range(0, max(1, self.n_rows), size):

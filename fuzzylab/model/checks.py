@@ -1,6 +1,7 @@
 """What makes a model well formed. The kernels rely on it, so every model passes through here."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from fuzzylab.common.limits import MAX_RULES
@@ -10,6 +11,8 @@ from fuzzylab.model.condition import Condition
 from fuzzylab.model.consequent import Consequent
 from fuzzylab.model.domain import Domain, Domains, number
 from fuzzylab.model.rules import Rule, outcomes_of, with_outcomes
+
+_COLUMN = attrgetter("column")
 
 
 def checked_numbers(domains: Domains, given: Any, adds_up: bool) -> tuple[float, ...]:
@@ -39,10 +42,14 @@ def checked_rules(domains: Domains, rules: Sequence[Rule], adds_up: bool) -> tup
     checked = []
     for position, rule in enumerate(rules, 1):
         try:
-            conditions = [by_identity.get(id(c)) or first_seen(c) for c in rule.conditions]
-            if len({condition.column for condition in conditions}) < len(conditions):
+            given = tuple(rule.conditions)
+            try:
+                conditions = tuple(map(by_identity.__getitem__, map(id, given)))
+            except KeyError:
+                conditions = tuple([by_identity.get(id(c)) or first_seen(c) for c in given])
+            if len(set(map(_COLUMN, conditions))) < len(conditions):
                 raise ModelError("Two conditions are on one column.")
-            checked.append(_rule(domains, tuple(conditions), rule, adds_up))
+            checked.append(_rule(domains, conditions, rule, adds_up))
         except ModelError as error:
             raise ModelError(f"Rule {position}: {error}") from None
     return tuple(checked)
@@ -69,7 +76,7 @@ def check_outcome(outcome: Consequent, domain: Domain, adds_up: bool) -> None:
 
 
 def _entries(given: Any) -> Any:
-    return given if isinstance(given, tuple | Iterable) else (given,)
+    return given if isinstance(given, (tuple, Iterable)) else (given,)
 
 
 def _rule(domains: Domains, conditions: tuple[Condition, ...], rule: Rule, adds_up: bool) -> Rule:
@@ -78,17 +85,18 @@ def _rule(domains: Domains, conditions: tuple[Condition, ...], rule: Rule, adds_
         raise ModelError(f"A weight must be positive, not {weight}.")
     share = None if rule.share is None else number(rule.share, "A share of rows")
     entries = tuple(_entries(rule.consequent))
-    rule = Rule(conditions, entries, weight, rule.labels, share)
-    if any(isinstance(entry, Consequent) for entry in entries):
+    labels = rule.labels
+    if {*map(type, entries)} != {float} and any(isinstance(e, Consequent) for e in entries):
+        rule = Rule(conditions, entries, weight, labels, share)
         rule = with_outcomes(rule, _outcomes(domains, rule, adds_up))
         if any(isinstance(entry, Consequent) for entry in rule.consequent):
             return rule
-    labels = rule.labels
+        entries, labels = rule.consequent, rule.labels
     if labels is not None:
         if domains.schema.classes or len(labels) != len(domains.outputs):
             raise ModelError("A Mamdani rule needs one label for each numeric output.")
         labels = tuple(map(Domain.label, domains.outputs, labels, strict=True))
-    values = checked_numbers(domains, rule.consequent, adds_up)
+    values = checked_numbers(domains, entries, adds_up)
     return Rule(conditions, values, weight, labels, share)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -38,9 +39,9 @@ class Definition:
         slot_of = {id(condition): slot for slot, condition in enumerate(self.conditions, 1)}
         lengths = np.array([len(rule.conditions) for rule in self.rules], np.int64)
         self.antecedents = np.zeros((len(lengths), lengths.max(initial=1)), np.int32)
-        self.antecedents[np.arange(self.antecedents.shape[1]) < lengths[:, None]] = [
-            slot_of[id(condition)] for rule in self.rules for condition in rule.conditions
-        ]
+        every = map(id, chain.from_iterable([rule.conditions for rule in self.rules]))
+        slots = np.fromiter(map(slot_of.__getitem__, every), np.int32)
+        self.antecedents[np.arange(self.antecedents.shape[1]) < lengths[:, None]] = slots
         self.weights = np.array([rule.weight for rule in self.rules], dtype=float)
         self.default, self.else_weight = np.array(model.default), model.else_weight
         self.varies = bool(model.varying)

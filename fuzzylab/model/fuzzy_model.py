@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any, NoReturn
 
 import numpy as np
@@ -140,7 +141,8 @@ class FuzzyModel:
     @cached_property
     def conditions(self) -> tuple[Condition, ...]:
         """The distinct conditions of all rules."""
-        return tuple({id(c): c for rule in self.rules for c in rule.conditions}.values())
+        every = list(chain.from_iterable([rule.conditions for rule in self.rules]))
+        return tuple(dict(zip(map(id, every), every, strict=True)).values())
 
     @cached_property
     def varying(self) -> tuple[Consequent, ...]:

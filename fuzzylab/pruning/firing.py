@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.rows import thinned
 from fuzzylab.model.fuzzy_model import FuzzyModel, Inference
 
@@ -42,7 +42,8 @@ class LazyShares:
 
     def __getitem__(self, rows: slice) -> np.ndarray:
         chosen = self.order[rows]
-        firing = self._rules.firing(self._data.as_rows.take(chosen))
+        values = self._data.as_rows.flat.reshape(-1, self.shape[0]).take(chosen, axis=1)
+        firing = self._rules.firing(Rows.of_lines(values, slice(None), len(values)))
         return self._design(firing, np.sqrt(self._data.weights[chosen]))
 
 

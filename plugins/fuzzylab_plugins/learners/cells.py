@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzylab.compiling import Array, kernel
-from fuzzylab.kit import conjoin, label_membership, lowest_bit
+from fuzzylab.kit import label_membership, lowest_bit
 
 
 class Matches(NamedTuple):
@@ -72,11 +72,10 @@ def _match(
             while bits:
                 if len(rules):
                     rule = word * 64 + np.int64(lowest_bit(bits))
-                    firing = 1.0
+                    distance = 0.0  # under the minimum, the farthest label decides
                     for v in range(n_variables):
-                        degree = label_membership(positions[i, v], labels[rule, v])
-                        firing = conjoin(firing, degree, False)
-                    rules[count], strengths[count] = rule, firing
+                        distance = max(distance, abs(positions[i, v] - labels[rule, v]))
+                    rules[count], strengths[count] = rule, label_membership(distance, 0.0)
                 bits &= bits - one
                 count += 1
         starts[i + 1] = count

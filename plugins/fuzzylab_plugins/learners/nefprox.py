@@ -7,7 +7,7 @@ import fuzzylab as fl
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import check_number
 from fuzzylab.interfaces import TooManyRules
-from fuzzylab.kit import blend, label_membership
+from fuzzylab.kit import blend
 from fuzzylab_plugins.learners import training
 from fuzzylab_plugins.learners.cells import best_labels, matches, occupied_cells
 
@@ -139,9 +139,8 @@ def _back_propagate(
                 r = rules[p]
                 by_consequent[r, k] += pull * strengths[p]
                 for v in range(labels.shape[1]):
-                    # The weakest condition alone counts.
-                    if label_membership(positions[i, v], labels[r, v]) == strengths[p]:
-                        offset = positions[i, v] - labels[r, v]
+                    offset = positions[i, v] - labels[r, v]
+                    if 1 - abs(offset) == strengths[p]:  # the weakest condition alone counts
                         by_position[i, v] -= pull * (consequents[r, k] - output) * np.sign(offset)
                         break
     return error
