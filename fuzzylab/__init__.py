@@ -20,6 +20,7 @@ lazy from fuzzylab.model.fired import Fired, Votes
 lazy from fuzzylab.model.fuzzy_model import FuzzyModel
 lazy from fuzzylab.model.grid import Grid, GridRules
 lazy from fuzzylab.model.linear import Linear
+lazy from fuzzylab.model.observed import Observed
 lazy from fuzzylab.model.partition import Partition
 lazy from fuzzylab.model.rules import Rule
 lazy from fuzzylab.model.scoring import score
@@ -63,6 +64,7 @@ __all__ = [
     "Linear",
     "Missing",
     "NoneOf",
+    "Observed",
     "OneOf",
     "Part",
     "Partition",

@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--method", default="spea2", metavar="NAME", help="a rule selector (default: %(default)s)")
     add_search_options(parser, "tolerance=0.1 or objectives=mse,rules,rel_ra")
     add_shorthand(parser, "--measure", f"a relevance measure (default: {DEFAULT_MEASURE})")
-    add_shorthand(parser, "--refit", "refit consequents by least squares", is_switch=True)
+    add_shorthand(parser, "--refit", "refit consequents, as a sum's are by default", is_switch=True)
     add("--test", metavar="FILE", help="other rows, on which the error is only reported")
     add("--plots", action="store_true", help="write relevance.svg and front.svg beside the model")
     add(

@@ -7,18 +7,24 @@ import pandas as pd
 
 from fuzzylab.cli.summary import of_frame
 from fuzzylab.data.dataset import Dataset
+from fuzzylab.data.rows import thinned
 from fuzzylab.data.scores import usual_error
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin import registry
 from fuzzylab.posthoc.selection import KEPT
+from fuzzylab.pruning.effects import with_rules
 from fuzzylab.pruning.ranking import by_rank
 from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.front import Front
 
+_MOST_ROWS_TO_REFIT = 30_000
+
 
 def of_front(whole: FuzzyModel, front: Front, data: Dataset, test: Dataset | None) -> str:
     """The whole model's line ends the table, for comparison."""
-    errors = [usual_error(whole.schema), *(["percent_wrong"] if whole.schema.classes else [])]
+    errors = [usual_error(whole.schema)]
+    if whole.schema.classes:
+        errors += ["percent_wrong", *["log_loss"] * whole.adds_up]
     tables = {"": data} if test is None else {"": data, "test ": test}
     chosen, lines = front.best(), []
     for model, scores in [*((member, member.scores) for member in front), (whole, None)]:
@@ -27,7 +33,8 @@ def of_front(whole: FuzzyModel, front: Front, data: Dataset, test: Dataset | Non
             candidate = Candidate(model, rows)
             line |= {prefix + name: _value(name, candidate) for name in errors}
         line |= {name: scores[name] for name in front.objectives if scores and name not in line}
-        line["rows covered"] = f"{model.covered(data).mean():.0%}"
+        if not whole.adds_up:
+            line["rows covered"] = f"{model.covered(data).mean():.0%}"
         line[""] = "<- before" if scores is None else "<- chosen" if model is chosen else ""
         lines.append(line)
     return of_frame(pd.DataFrame(lines))
@@ -40,7 +47,10 @@ def of_kept_rules(model: FuzzyModel, data: Dataset, measure: str, values: np.nda
     columns = {"rule": places + 1, "was": kept + 1}
     if values is not None:
         columns |= {measure: values[kept], "rank": by_rank(values).argsort()[kept] + 1}
-    others = (model.subset(np.delete(places, place).tolist()) for place in places)
+    if model.adds_up and model.schema.classes:
+        error = "log_loss"  # an effect moves the chances of many rows, and the class of few
+    sample = thinned(data, _MOST_ROWS_TO_REFIT)
+    others = (with_rules(model, np.delete(places, place).tolist(), sample) for place in places)
     without = [_value(error, Candidate(rest, data)) for rest in others]
     return of_frame(pd.DataFrame(columns | {f"{error} without it": without}))
 

@@ -10,9 +10,9 @@ from fuzzylab.data.scores import f_scores, mean_errors
 from fuzzylab.data.targets import numeric_target, target_frame
 from fuzzylab.io.table import Table
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.scoring import confusion
+from fuzzylab.model.scoring import LOG_LOSS, confusion
 from fuzzylab.model.words import number_text
-from fuzzylab.search.front import Front
+from fuzzylab.search.front import ESTIMATE, UNIT, Front
 
 Rows = tuple[pd.DataFrame, Any]
 
@@ -32,10 +32,11 @@ def of_table(table: Table, task: str) -> str:
 
 def of_front(front: Front, chosen: FuzzyModel, training: Rows, test: Rows | None) -> str:
     frame = front.to_frame()
-    frame = frame.rename(columns={"estimated_error": "estimated unseen error"})
+    unit = front.provenance.get(UNIT, "error")
+    frame = frame.rename(columns={ESTIMATE: f"estimated unseen {unit}"})
     if test:
-        name = "held-out accuracy" if chosen.schema.classes else "held-out mse"
-        frame[name] = [_headline(model, *test) for model in front]
+        headlines = pd.DataFrame([_headlines(model, *test) for model in front])
+        frame = frame.join(headlines.add_prefix("held-out "))
     frame[""] = ["<- chosen" if model is chosen else "" for model in front]
     record = front.provenance
     title = (
@@ -59,9 +60,10 @@ def of_model(model: FuzzyModel, test: Rows | None) -> str:
     results = [_measures(model, *test)]
     results += [_class_table(model, *test)] if model.schema.classes else []
     details = indent("\n".join(results), "  ")
+    fired = "" if model.adds_up else f" ({model.covered(test[0]).mean():.0%} fire a rule)"
     return (
         f"{text}\n\nHeld-out error, on {len(test[0]):,} rows that played no part in learning or "
-        f"choosing ({model.covered(test[0]).mean():.0%} fire a rule):\n{details}"
+        f"choosing{fired}:\n{details}"
     )
 
 
@@ -74,10 +76,11 @@ def of_training(n_rows: int, n_held_out: int) -> str:
     )
 
 
-def _headline(model: FuzzyModel, X: pd.DataFrame, y: Any) -> float:
+def _headlines(model: FuzzyModel, X: pd.DataFrame, y: Any) -> dict[str, float]:
     if model.schema.classes:
-        return model.score(X, y)["accuracy"]
-    return float(mean_errors(model.outputs(X), numbers(y)).mean())
+        scores = model.score(X, y)
+        return {name: scores[name] for name in (LOG_LOSS, "accuracy")}
+    return {"mse": float(mean_errors(model.outputs(X), numbers(y)).mean())}
 
 
 def _measures(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:

@@ -6,6 +6,8 @@ import numpy as np
 
 from fuzzylab.data.schema import Schema
 
+_LEAST_CHANCE = 1e-15  # so that one certain mistake does not make a log loss infinite
+
 
 def mean_errors(
     outputs: np.ndarray,
@@ -36,6 +38,12 @@ def macro_f_score(counts: np.ndarray) -> float:
     """The mean of `f_scores` over the classes that occur or are predicted."""
     known = [score for score in f_scores(counts) if not isnan(score)]
     return sum(known) / len(known)
+
+
+def log_loss(chances: np.ndarray, actual: np.ndarray, weights: np.ndarray | None = None) -> float:
+    """The mean of -ln(the chance given to the actual class). `chances` is classes x rows."""
+    given = chances[actual, np.arange(len(actual))].clip(_LEAST_CHANCE, 1)
+    return abs(float(np.average(np.log(given), weights=weights)))
 
 
 def usual_error(schema: Schema) -> str:

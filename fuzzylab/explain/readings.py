@@ -26,6 +26,7 @@ class Readings:
         self._filled = {c.column for c in model.conditions if not c.sees_gaps}
         self._filled.update(name for outcome in model.varying for name in outcome.inputs)
         self._open = {c.column for c in model.conditions if _takes_new_categories(model, c)}
+        self._asked_for_gaps = {c.column for c in model.conditions if c.sees_gaps}
         self._values = np.empty((len(self.columns), rows.n_rows))
         self._new_categories: dict[tuple[int, int], str] = {}
         for line, column in enumerate(self.columns):
@@ -54,7 +55,10 @@ class Readings:
             low, high = (column.low, column.high) if column.categories else column.limits
             is_unusual = ~((low <= values) & (values <= high)) & (column.name in self._filled)
             for row in np.flatnonzero(is_unusual).tolist():
-                remark = _remark(column, self.value(line, row), column.name in self._open)
+                value = self.value(line, row)
+                remark = _remark(column, value, column.name in self._open)
+                if value is None and column.name in self._asked_for_gaps:
+                    remark += " where a rule asks for its value"
                 notes[row].append(f"{self._names[line]} {remark}.")
         return notes
 

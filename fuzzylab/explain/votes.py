@@ -31,11 +31,10 @@ def votes_in_blocks(model: FuzzyModel, rows: Rows) -> Iterator[Votes]:
         yield votes._replace(rows=votes.rows + place.start)
 
 
-def reach_and_say(model: FuzzyModel, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-    """For ELSE and then each rule: the share of rows where it votes, and its mean share."""
-    reach, say = np.zeros((2, model.n_rules + 1))
+def mean_shares(model: FuzzyModel, rows: Rows) -> np.ndarray:
+    """For ELSE and then each rule: its say in the predictions for these rows."""
+    say = np.zeros(model.n_rules + 1)
     for votes in votes_in_blocks(model, rows):
         counts = votes.numbers != LIMIT
-        reach += np.bincount(votes.numbers[counts], minlength=len(reach))
         say += np.bincount(votes.numbers[counts], votes.shares[counts], len(say))
-    return reach / rows.n_rows, say / rows.n_rows
+    return say / rows.n_rows

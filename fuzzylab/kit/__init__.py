@@ -5,7 +5,14 @@ lazy from fuzzylab.common.escaping import for_latex
 lazy from fuzzylab.common.limits import MAX_LABELS, MAX_MAGNITUDE, MAX_RULES
 lazy from fuzzylab.data.rows import split_rows, thinned
 lazy from fuzzylab.data.schema import UNSEEN, Column
-lazy from fuzzylab.data.scores import confusion, f_scores, macro_f_score, mean_errors, usual_error
+lazy from fuzzylab.data.scores import (
+    confusion,
+    f_scores,
+    log_loss,
+    macro_f_score,
+    mean_errors,
+    usual_error,
+)
 lazy from fuzzylab.language.tables import label_table, rule_table
 lazy from fuzzylab.language.text import LABELS_HEADING, manner_text, range_texts, size_text
 lazy from fuzzylab.model.domain import number
@@ -26,6 +33,7 @@ lazy from fuzzylab.model.phrases import pattern, unmasked
 lazy from fuzzylab.model.words import number_text, quoted, word_text
 lazy from fuzzylab.plugin.components import name_of
 lazy from fuzzylab.posthoc.indices import index
+lazy from fuzzylab.pruning.effects import has_plain_effects, refitted_sum
 lazy from fuzzylab.pruning.firing import (
     blockwise,
     firing_in_chunks,
@@ -69,12 +77,14 @@ __all__ = [
     "f_scores",
     "firing_in_chunks",
     "for_latex",
+    "has_plain_effects",
     "index",
     "kept_by_quartile",
     "label_membership",
     "label_positions",
     "label_table",
     "like_rows_together",
+    "log_loss",
     "lowest_bit",
     "macro_f_score",
     "manner_text",
@@ -89,6 +99,7 @@ __all__ = [
     "pattern",
     "quoted",
     "range_texts",
+    "refitted_sum",
     "registered_name",
     "rule_table",
     "rules_per_row",

@@ -118,7 +118,7 @@ class _Editor:
         if position is not None:
             exact = self.model.rules[position]
             rule = self._merged(rule, self.before.rule(self.printed.rules[position]), exact)
-            if rule._replace(share=None) == exact._replace(share=None) and not self.changed:
+            if rule == exact and not self.changed:
                 return exact
         self.after.check(rule, written.line)
         return rule
@@ -158,13 +158,13 @@ class _Editor:
             _part(c, *by_column.get(c.column, (c, c)), self.after.domains[c.column])
             for c in new.conditions
         )
-        same_rows = conditions == exact.conditions and self.changed.keys().isdisjoint(by_column)
+        same_rows = {*conditions} == {*exact.conditions} and not self.changed.keys() & by_column
         return Rule(
             conditions,
             self._consequent(new, shown, exact),
             exact.weight if new.weight == shown.weight else new.weight,
             new.labels,
-            exact.share if same_rows else None,
+            *((exact.share, exact.observed) if same_rows else ()),
         )
 
     def _consequent(self, new: Rule, shown: Rule, exact: Rule) -> tuple[Any, ...]:

@@ -40,7 +40,7 @@ def parse_model(
 
     Args:
         X, y: a table that gives the columns, their ranges, what fills a gap, and the ELSE rule
-            if the text has none. Without it, all of these come from the text.
+            if the text has none. The rules are observed on it. Without it, all comes from the text.
         partitions: labels that the text does not define, by column: a `Partition`, or with a
             table a number of evenly spaced labels.
         task: "classification" makes classes of a target that looks numeric.
@@ -49,7 +49,7 @@ def parse_model(
     check_choice("task", task, (None, *TASKS))
     if task is None and _speaks_of_classes(written):
         task = CLASSIFICATION
-    combination, baseline = written.combination("mean"), []
+    combination, baseline, data = written.combination("mean"), [], None
     if X is not None and y is not None:
         data = encode(X, y, task)
         schema, baseline = data.schema, data.baseline.tolist()
@@ -68,11 +68,11 @@ def parse_model(
     for rule, source in zip(rules, written.rules, strict=True):
         resolver.check(rule, source.line)
     if written.otherwise:
-        _, default, else_weight, _, _ = resolver.otherwise(written.otherwise)
+        default, else_weight = resolver.otherwise(written.otherwise)[1:3]
     else:
         default, else_weight = resolver.default_for(baseline), 0.0
     conditions = {condition for rule in rules for condition in rule.conditions}
-    return FuzzyModel(
+    model = FuzzyModel(
         widened(schema, resolver.partitions, conditions),
         rules,
         default,
@@ -81,6 +81,7 @@ def parse_model(
         combination,
         else_weight,
     )
+    return model if data is None else model.observed_on(data)
 
 
 def _speaks_of_classes(written: syntax.WrittenModel) -> bool:

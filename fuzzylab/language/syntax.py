@@ -20,7 +20,9 @@ _START = pattern(r"start (?:with (.+ at .+?)|(at .+?))\.?")
 _RANGE = pattern(r"(.+) stays between NUMBER and NUMBER\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
-_SHARE = pattern(r" \[<?\d+% of rows]$")
+_FIGURES = pattern(
+    r" \[(?:overall: )?(?:no|<?\d[\d,.e+-]*(?:% of)?) rows?(?:]$|, (?:whose mean|[<>]?[\d.]+% ))"
+)
 _WEIGHT = pattern(r" with (?:weight )?NUMBER$")
 _CORE = pattern(r" (?:up to NUMBER|from NUMBER|at NUMBER|(?:from )?NUMBER to NUMBER|everywhere)$")
 _TWO_VALUES = pattern(r"NUMBER or NUMBER")
@@ -111,19 +113,20 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
     if not words or _HEADING.fullmatch(words):
         return
     if found := _RULE.fullmatch(words):
-        sides = _THEN.split(_SHARE.sub("", found[2]))
+        sides = _THEN.split(found[2])
         if len(sides) != 2:
             raise ModelError("A rule has one THEN, and stands on one line.")
         conditions = () if sides[0].lower() == "anything" else _clauses(sides[0])
         number = int(found[1]) if found[1] else None
-        outcomes = _outcomes(written, line, sides[1])
+        outcomes = _outcomes(written, line, _bare(sides[1]))
         written.rules.append(WrittenRule(line, number, conditions, *outcomes))
     elif found := _ELSE.fullmatch(words):
-        _set_otherwise(written, WrittenRule(line, None, (), *_outcomes(written, line, found[1])))
+        outcomes = _outcomes(written, line, _bare(found[1]))
+        _set_otherwise(written, WrittenRule(line, None, (), *outcomes))
     elif found := _MANNER.fullmatch(words):
         kinds = zip(("t_norm", "combination"), found.groups(), strict=True)
         written.manner = {kind: _named(kind, unmasked(name)) for kind, name in kinds}
-    elif ": " not in words and (found := _START.fullmatch(words)):
+    elif ": " not in _bare(words) and (found := _START.fullmatch(_bare(words))):
         _set_otherwise(written, WrittenRule(line, None, (), _starts(found[1] or found[2]), None))
         written.adds_up = True
     elif found := _RANGE.fullmatch(words):
@@ -141,6 +144,12 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
             "Expected 'IF ... THEN ...', 'ELSE ...' or a column's labels as in "
             f"'x: low up to 1; high from 5', not {unmasked(words)!r:.60}."
         )
+
+
+def _bare(words: str) -> str:
+    """Without the figures in brackets, which are only ever counted, and never read."""
+    found = words.endswith("]") and _FIGURES.search(words)
+    return words[: found.start()] if found else words
 
 
 def _set_otherwise(written: WrittenModel, rule: WrittenRule) -> None:

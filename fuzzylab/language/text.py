@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from fuzzylab.language.figures import overall_bracket, rule_bracket
 from fuzzylab.model.condition import Condition
 from fuzzylab.model.consequents import ClassShares
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.partition import Partition
 from fuzzylab.model.phrases import VALUE
 from fuzzylab.model.rules import Rule
-from fuzzylab.model.words import counted, name_text, number_text, percent_text, term_text, word_text
+from fuzzylab.model.words import counted, name_text, number_text, term_text, word_text
 
 LABELS_HEADING = "Labels (each fades into the next between these values):"
 
@@ -96,7 +96,7 @@ def partition_text(model: FuzzyModel, name: str) -> str:
         cores[0, 0], cores[-1, 1] = domain.extent
     elif len(partition) == 1:
         return f"{word_text(partition.names[0])} everywhere"
-    elif _is_by_value(partition):
+    elif partition.is_by_value:
         return " or ".join(partition.names)
     # Where few rules fire, a hundredth of a slope can decide between one of them and ELSE.
     detail = (cores[1:, 0] - cores[:-1, 1]).min(initial=np.ptp(cores)) / 10
@@ -113,14 +113,6 @@ def partition_text(model: FuzzyModel, name: str) -> str:
     return "; ".join(spans)
 
 
-def _is_by_value(partition: Partition) -> bool:
-    """Whether it has two peaks, each named after its value."""
-    if len(partition) != 2 or not all(map(VALUE.fullmatch, partition.names)):
-        return False
-    values = np.array([[float(name)] for name in partition.names])
-    return bool(abs(partition.cores - values).max() <= np.ptp(partition.cores) / 100)
-
-
 def manner_text(model: FuzzyModel) -> str:
     t_norm = getattr(model.join, "words", "") or word_text(model.t_norm)
     combination = model.combiner.words or word_text(model.combination)
@@ -132,12 +124,13 @@ def model_text(model: FuzzyModel) -> str:
     words = {id(condition): condition_text(model, condition) for condition in model.conditions}
     for number, rule in enumerate(model.rules, 1):
         antecedent = " AND ".join([words[id(c)] for c in rule.conditions]) or "anything"
-        share = "" if rule.share is None else f"  [{percent_text(rule.share)} of rows]"
-        lines.append(f"{number:>{width}}. {_rule_text(model, rule, antecedent)}{share}")
+        figures = rule_bracket(model, rule)
+        lines.append(f"{number:>{width}}. {_rule_text(model, rule, antecedent)}{figures}")
+    default = else_text(model) + overall_bracket(model)
     if model.adds_up:
-        lines.insert(0, else_text(model))
+        lines.insert(0, default)
     else:
-        lines.append(" " * (width + 2) * bool(model.rules) + else_text(model))
+        lines.append(" " * (width + 2) * bool(model.rules) + default)
     if model.partitions:
         lines += ["", LABELS_HEADING]
         lines += [f"  {name_text(n)}: {partition_text(model, n)}" for n in model.partitions]

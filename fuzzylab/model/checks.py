@@ -10,6 +10,7 @@ from fuzzylab.errors import ModelError, choices
 from fuzzylab.model.condition import Condition
 from fuzzylab.model.consequent import Consequent
 from fuzzylab.model.domain import Domain, Domains, number
+from fuzzylab.model.observed import Observed
 from fuzzylab.model.rules import Rule, outcomes_of, with_outcomes
 
 _COLUMN = attrgetter("column")
@@ -55,6 +56,12 @@ def checked_rules(domains: Domains, rules: Sequence[Rule], adds_up: bool) -> tup
     return tuple(checked)
 
 
+def checked_figures(schema: Schema, given: Any) -> Observed | None:
+    if given is not None and not isinstance(given, Observed):
+        raise ModelError(f"observed must be an Observed or None, not {given!r:.60}.")
+    return given and given.checked(schema)
+
+
 def check_input(schema: Schema, name: Any) -> None:
     if not isinstance(name, str) or schema.index.get(name, len(schema.inputs)) >= len(
         schema.inputs
@@ -85,9 +92,9 @@ def _rule(domains: Domains, conditions: tuple[Condition, ...], rule: Rule, adds_
         raise ModelError(f"A weight must be positive, not {weight}.")
     share = None if rule.share is None else number(rule.share, "A share of rows")
     entries = tuple(_entries(rule.consequent))
-    labels = rule.labels
+    labels, observed = rule.labels, checked_figures(domains.schema, rule.observed)
     if {*map(type, entries)} != {float} and any(isinstance(e, Consequent) for e in entries):
-        rule = Rule(conditions, entries, weight, labels, share)
+        rule = Rule(conditions, entries, weight, labels, share, observed)
         rule = with_outcomes(rule, _outcomes(domains, rule, adds_up))
         if any(isinstance(entry, Consequent) for entry in rule.consequent):
             return rule
@@ -97,7 +104,7 @@ def _rule(domains: Domains, conditions: tuple[Condition, ...], rule: Rule, adds_
             raise ModelError("A Mamdani rule needs one label for each numeric output.")
         labels = tuple(map(Domain.label, domains.outputs, labels, strict=True))
     values = checked_numbers(domains, entries, adds_up)
-    return Rule(conditions, values, weight, labels, share)
+    return Rule(conditions, values, weight, labels, share, observed)
 
 
 def _outcomes(domains: Domains, rule: Rule, adds_up: bool) -> Iterable[Consequent]:

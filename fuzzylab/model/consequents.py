@@ -80,6 +80,9 @@ class _ByClass(Consequent):
     def stored(self) -> tuple[tuple[Any, ...], int | None]:
         return self.numbers, None
 
+    def _by_size(self) -> list[int]:
+        return sorted(range(len(self.numbers)), key=lambda code: -self.numbers[code])
+
 
 @dataclass(frozen=True)
 class ClassShares(_ByClass):
@@ -107,7 +110,12 @@ class ClassShares(_ByClass):
         return f"{best}" + f" {share:.0%}" * (share < 1 - SMALLEST_SHARE)
 
     def _ranked(self, domain: Domain) -> list[tuple[Any, float]]:
-        return sorted(zip(domain.words, self.numbers, strict=True), key=lambda pair: -pair[1])
+        return [(domain.words[code], self.numbers[code]) for code in self._by_size()]
+
+    def named(self) -> list[int]:
+        """The positions of the classes that have a share worth printing, the largest first."""
+        first, *others = self._by_size()
+        return [first, *(code for code in others if self.numbers[code] > SMALLEST_SHARE)]
 
     @classmethod
     def parse(cls, phrase: str, domain: Domain) -> Self | None:
@@ -142,9 +150,11 @@ class Odds(_ByClass):
         return ", ".join(f"{label} x {factor}" for label, factor in self._moved(domain))
 
     def _moved(self, domain: Domain) -> list[tuple[Any, str]]:
-        ranked = sorted(zip(domain.words, self.numbers, strict=True), key=lambda pair: -pair[1])
-        moved = [pair for pair in ranked if pair[1]] or ranked[:1]
-        return [(label, number_text(exp(effect))) for label, effect in moved]
+        return [(domain.words[code], number_text(exp(self.numbers[code]))) for code in self.named()]
+
+    def named(self) -> list[int]:
+        """The positions of the classes that it moves, the most lifted first."""
+        return [code for code in self._by_size() if self.numbers[code]] or [0]
 
     @classmethod
     def parse(cls, phrase: str, domain: Domain) -> Self | None:

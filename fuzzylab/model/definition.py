@@ -100,7 +100,7 @@ class Definition:
     def infer(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Scores x rows, and for each row whether a rule fires."""
         out, covered = np.empty((len(self.default), rows.n_rows)), np.empty(rows.n_rows, np.bool_)
-        for place, block in self._blocks(rows):
+        for place, block in self.blocks(rows):
             fired = self.fired(block)
             out[:, place], covered[place] = self.outputs(fired), fired.covered
         return out, covered
@@ -108,7 +108,7 @@ class Definition:
     def firing(self, rows: Rows) -> np.ndarray:
         """Rows x rules, in column order, without the rules' weights."""
         out = np.empty((len(self.rules), rows.n_rows))
-        for place, block in self._blocks(rows):
+        for place, block in self.blocks(rows):
             out[:, place] = _middle(self._bounds(self.inputs_of(block)))
         return out.T
 
@@ -136,7 +136,7 @@ class Definition:
             raise PluginError(f"The {name} gave an output that is not finite.")
         return outputs
 
-    def _blocks(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:
+    def blocks(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:
         width = len(self.conditions) + len(self.rules) * len(self.default) + 1
         return rows.blocks(max(_CELLS_AT_ONCE // width, _FEWEST_ROWS_AT_ONCE))
 

@@ -1,6 +1,7 @@
 """The model that every algorithm returns."""
 
 import os
+import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -14,13 +15,15 @@ from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.encoding import encode_like
 from fuzzylab.data.matching import match_rows
 from fuzzylab.data.schema import Schema
-from fuzzylab.errors import ModelError
+from fuzzylab.errors import DataError, ModelError
 from fuzzylab.model import checks, lookup
 from fuzzylab.model.combination import Combination
 from fuzzylab.model.condition import Condition
 from fuzzylab.model.consequent import Consequent
 from fuzzylab.model.definition import Definition
 from fuzzylab.model.domain import Domains, number
+from fuzzylab.model.observed import Basis, Observed, is_laid_out_alike
+from fuzzylab.model.observing import observations
 from fuzzylab.model.packed import PackedRules, pack, repays_loading
 from fuzzylab.model.partition import Partition
 from fuzzylab.model.rules import Rule, outcomes_of
@@ -53,6 +56,7 @@ class FuzzyModel:
         else_weight: the strength with which ELSE joins the mean on every row.
         scores: the objectives and errors that the search measured, by name.
         provenance: the seed, settings, versions and data hash of that search.
+        observed: the figures of all the rows on which its rules were observed.
     """
 
     schema: Schema
@@ -64,6 +68,8 @@ class FuzzyModel:
     else_weight: float = 0.0
     scores: Mapping[str, float] = field(default_factory=dict, compare=False)
     provenance: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    observed: Observed | None = field(default=None, compare=False)
+    _basis: Basis | None = field(default=None, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         self._set(join=self.join, combiner=self.combiner)  # an unknown name is refused first
@@ -71,8 +77,12 @@ class FuzzyModel:
         if else_weight < 0:
             raise ModelError(f"else_weight cannot be negative, but is {else_weight}.")
         domains = Domains(self.schema, self.partitions)
+        rules = self._basis.still_true(self._present_basis()) if self._basis else self.rules
+        if self.observed is None:  # a rule's figures mean little without those of all rows
+            rules = [r._replace(observed=None) if r.observed else r for r in rules]
         self._set(
-            rules=checks.checked_rules(domains, self.rules, self.adds_up),
+            rules=checks.checked_rules(domains, rules, self.adds_up),
+            observed=checks.checked_figures(self.schema, self.observed),
             default=checks.checked_numbers(domains, self.default, self.adds_up),
             else_weight=else_weight,
             scores=_Frozen(self.scores),
@@ -89,6 +99,10 @@ class FuzzyModel:
             used.update(output.name for output in self.schema.outputs)
         names = sorted(used & self.partitions.keys(), key=self.schema.index.__getitem__)
         self._set(partitions=_Frozen({name: self.partitions[name] for name in names}))
+        self._set(_basis=self.observed and self._present_basis())
+
+    def _present_basis(self) -> Basis:
+        return Basis(self.schema, self.partitions, self.t_norm, self.rules)
 
     def __getstate__(self) -> dict[str, Any]:
         """A t-norm or a combination that a script registered goes along, for another process."""
@@ -250,6 +264,26 @@ class FuzzyModel:
     ) -> Dataset:
         """Rows as this model reads them, for components that work on a `Dataset`."""
         return encode_like(self.schema, X, y, self.variables, sample_weight, class_weight)
+
+    def observed_on(self, X: Any, y: Any = None, sample_weight: Any = None) -> FuzzyModel:
+        """The same model, with each rule's rows among these, and those rows' outcome."""
+        if not isinstance(X, Dataset):
+            if y is None:
+                raise DataError("Observing a model's rules needs the target y.")
+            X = self.encode(X, y, sample_weight)
+        elif not is_laid_out_alike(X.schema, self.schema):
+            raise ModelError("This Dataset was encoded for another model; use model.encode.")
+        if (witness := vars(self).get("_witness")) and witness() is X:
+            return self
+        overall, figures = observations(self.definition, X)
+        rules = [
+            Rule(*rule[:4], own.rows / overall.rows, own)
+            for rule, own in zip(self.rules, figures, strict=True)
+        ]
+        model = self.annotated(self.scores, self.provenance)
+        model._set(rules=tuple(rules), observed=overall, _witness=weakref.ref(X))
+        model._set(_basis=model._present_basis())
+        return model
 
     def subset(self, rules: Iterable[int]) -> FuzzyModel:
         """The model with only the rules at these positions, in this order."""

@@ -17,14 +17,14 @@ MEAN, WINNER, FIRING, SUM = range(4)
 SLOT, INPUT, LOW, HIGH, FILL, CORE_LEFT, RISE, CORE_RIGHT, FALL = range(9)
 SHAPE_FIELDS = 9
 
-_BLOCK = 256
-_LINE = _BLOCK + 8  # not a power of two, or the lines would share cache sets
+BLOCK = 256
+LINE = BLOCK + 8  # not a power of two, or the lines would share cache sets
 _GROUP = 8
 _FEWEST_FOR_BIT_SETS = 128
 
 
 @kernel
-def _fill_memberships(
+def fill_memberships(
     flat: Array,
     offsets: Array,
     step: int,
@@ -58,6 +58,38 @@ def _fill_memberships(
             memberships[slot, i] = membership(values[i], left, rise, right, fall, outside)
 
 
+@kernel(inline="always")
+def blank_memberships(shapes: Array) -> Array:
+    """A line a slot, with that of slot 0 filled."""
+    memberships = np.empty((int(shapes[-1, SLOT]) + 1 if len(shapes) else 1, LINE))
+    for i in range(LINE):
+        memberships[0, i] = 1.0
+    return memberships
+
+
+@kernel(inline="always")
+def fire_rule(
+    memberships: Array, n: int, antecedents: Array, r: int, product: bool, strength: Array
+) -> None:
+    width = antecedents.shape[1]
+    for j in range(0, width, 4):
+        a = antecedents[r, j]
+        b = antecedents[r, j + 1] if j + 1 < width else 0
+        c = antecedents[r, j + 2] if j + 2 < width else 0
+        d = antecedents[r, j + 3] if j + 3 < width else 0
+        later = j > 0
+        if product:
+            for i in range(n):
+                h = strength[i] if later else 1.0
+                h = h * memberships[a, i] * memberships[b, i]
+                strength[i] = h * memberships[c, i] * memberships[d, i]
+        else:
+            for i in range(n):
+                h = strength[i] if later else 1.0
+                h = _least(h, memberships[a, i], memberships[b, i])
+                strength[i] = _least(h, memberships[c, i], memberships[d, i])
+
+
 @kernel
 def _sweep_rules(
     memberships: Array,
@@ -71,24 +103,8 @@ def _sweep_rules(
     totals: Array,
     sums: Array,
 ) -> None:
-    width = antecedents.shape[1]
     for r in range(len(antecedents)):
-        for j in range(0, width, 4):
-            a = antecedents[r, j]
-            b = antecedents[r, j + 1] if j + 1 < width else 0
-            c = antecedents[r, j + 2] if j + 2 < width else 0
-            d = antecedents[r, j + 3] if j + 3 < width else 0
-            later = j > 0
-            if product:
-                for i in range(n):
-                    h = strength[i] if later else 1.0
-                    h = h * memberships[a, i] * memberships[b, i]
-                    strength[i] = h * memberships[c, i] * memberships[d, i]
-            else:
-                for i in range(n):
-                    h = strength[i] if later else 1.0
-                    h = _least(h, memberships[a, i], memberships[b, i])
-                    strength[i] = _least(h, memberships[c, i], memberships[d, i])
+        fire_rule(memberships, n, antecedents, r, product, strength)
         weight = weights[r]
         if mode == FIRING:
             for i in range(n):
@@ -162,8 +178,15 @@ def _sweep_for_one_mean(
 
 
 @kernel
-def _fill_bit_sets(antecedents: Array, alive: Array) -> None:
-    """alive[word, group, mask]: the rules left when the slots in `mask` of that group are zero."""
+def bit_sets(antecedents: Array, n_slots: int, wanted: bool) -> Array:
+    """alive[word, group, mask]: the rules left when the slots in `mask` of that group are zero.
+
+    It is empty where it would not pay: scatter rules share no slots.
+    """
+    n_groups = (n_slots + _GROUP - 1) // _GROUP
+    wanted = wanted and 0 < n_groups <= 2 * antecedents.shape[1] + 8
+    n_words = (len(antecedents) + 63) // 64 if wanted else 0
+    alive = np.empty((n_words, n_groups, 1 << _GROUP), np.uint64)
     for word in range(len(alive)):
         first = word * 64
         count = min(64, len(antecedents) - first)
@@ -183,6 +206,35 @@ def _fill_bit_sets(antecedents: Array, alive: Array) -> None:
                 single = alive[word, group, 1 << bit]
                 for rest in range(1, 1 << bit):
                     alive[word, group, (1 << bit) + rest] = single & alive[word, group, rest]
+    return alive
+
+
+@kernel(inline="always")
+def zero_masks(memberships: Array, n: int, n_groups: int) -> Array:
+    """Groups x rows: a bit for each slot that is zero."""
+    masks = np.zeros((n_groups, BLOCK), np.uint8)
+    for slot in range(1, len(memberships)):
+        group, bit = (slot - 1) // _GROUP, np.uint8(1 << ((slot - 1) % _GROUP))
+        for i in range(n):
+            masks[group, i] |= bit if memberships[slot, i] == 0.0 else np.uint8(0)
+    return masks
+
+
+@kernel(inline="always")
+def rows_left(alive: Array, word: int, masks: Array, n: int, rows: Array, bits: Array) -> np.uint64:
+    """List the rows, rising, on which some rules of this word can fire; return how many."""
+    n_left = np.uint64(0)
+    for i in range(n):
+        rows[n_left], bits[n_left] = i, alive[word, 0, masks[0, i]]
+        n_left += np.uint64(bits[n_left] != 0)
+    for group in range(1, len(masks)):
+        n_before, n_left = n_left, np.uint64(0)
+        for p in range(n_before):
+            row = rows[p]
+            left = bits[p] & alive[word, group, masks[group, row]]
+            rows[n_left], bits[n_left] = row, left
+            n_left += np.uint64(left != 0)
+    return n_left
 
 
 @kernel
@@ -199,28 +251,10 @@ def _pick_rules(
     sums: Array,
 ) -> int:
     """Fire only the rules that can fire, and return how many did."""
-    n_groups = alive.shape[1]
-    masks = np.zeros((n_groups, _BLOCK), np.uint8)
-    rows = np.empty(_BLOCK, np.uint64)
-    bits = np.empty(_BLOCK, np.uint64)
-    for slot in range(1, len(memberships)):
-        group, bit = (slot - 1) // _GROUP, np.uint8(1 << ((slot - 1) % _GROUP))
-        for i in range(n):
-            masks[group, i] |= bit if memberships[slot, i] == 0.0 else np.uint8(0)
-    n_fired = 0
+    masks = zero_masks(memberships, n, alive.shape[1])
+    rows, bits, n_fired = np.empty(BLOCK, np.uint64), np.empty(BLOCK, np.uint64), 0
     for word in range(len(alive)):
-        n_left = np.uint64(0)
-        for i in range(n):
-            rows[n_left], bits[n_left] = i, alive[word, 0, masks[0, i]]
-            n_left += np.uint64(bits[n_left] != 0)
-        for group in range(1, n_groups):
-            n_before, n_left = n_left, np.uint64(0)
-            for p in range(n_before):
-                row = rows[p]
-                left = bits[p] & alive[word, group, masks[group, row]]
-                rows[n_left], bits[n_left] = row, left
-                n_left += np.uint64(left != 0)
-        for p in range(n_left):
+        for p in range(rows_left(alive, word, masks, n, rows, bits)):
             row, left = rows[p], bits[p]
             while left:
                 r = np.uint64(word * 64) + lowest_bit(left)
@@ -256,23 +290,17 @@ def infer(
 
     SUM leaves out the start.
     """
-    n_rules, width = antecedents.shape
-    n_slots = int(shapes[-1, SLOT]) if len(shapes) else 0
-    memberships = np.empty((n_slots + 1, _LINE))
-    for i in range(_LINE):
-        memberships[0, i] = 1.0
-    values, strength, totals = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
-    sums = np.empty((len(out), _LINE))
+    n_rules, memberships = len(antecedents), blank_memberships(shapes)
+    values, strength, totals = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
+    sums = np.empty((len(out), LINE))
 
-    n_groups = (n_slots + _GROUP - 1) // _GROUP
-    pick = mode != FIRING and n_rules >= _FEWEST_FOR_BIT_SETS and len(covered) >= _BLOCK
-    pick = pick and 0 < n_groups <= 2 * width + 8  # scatter rules share no slots
-    alive = np.empty(((n_rules + 63) // 64 if pick else 0, n_groups, 1 << _GROUP), np.uint64)
-    _fill_bit_sets(antecedents, alive)
+    is_large = mode != FIRING and n_rules >= _FEWEST_FOR_BIT_SETS and len(covered) >= BLOCK
+    alive = bit_sets(antecedents, len(memberships) - 1, is_large)
+    pick = len(alive) > 0
 
-    for start in range(0, len(covered), _BLOCK):
-        n = min(_BLOCK, len(covered) - start)
-        _fill_memberships(flat, offsets, step, start, n, shapes, values, memberships)
+    for start in range(0, len(covered), BLOCK):
+        n = min(BLOCK, len(covered) - start)
+        fill_memberships(flat, offsets, step, start, n, shapes, values, memberships)
         for i in range(n):
             totals[i] = 0.0
         for k in range(len(out)):

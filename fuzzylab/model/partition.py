@@ -9,6 +9,7 @@ import numpy as np
 from fuzzylab.common.limits import MAX_LABELS
 from fuzzylab.data.schema import read_only
 from fuzzylab.errors import ModelError
+from fuzzylab.model.phrases import VALUE
 
 _WORDS = (
     ("any",),
@@ -73,6 +74,14 @@ class Partition:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Partition, (self.cores, self.names)
+
+    @property
+    def is_by_value(self) -> bool:
+        """Whether it has two peaks, each named after its value."""
+        if len(self) != 2 or not all(map(VALUE.fullmatch, self.names)):
+            return False
+        values = np.array([[float(name)] for name in self.names])
+        return bool(abs(self.cores - values).max() <= np.ptp(self.cores) / 100)
 
     def position(self, values: Any) -> np.ndarray:
         """Each value counted in labels: 1.25 is a quarter of the way from label 1 to label 2."""

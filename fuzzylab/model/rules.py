@@ -7,10 +7,13 @@ from fuzzylab.data.schema import Schema
 from fuzzylab.model.condition import Condition
 from fuzzylab.model.consequent import Consequent
 from fuzzylab.model.consequents import ClassShares, Constant, Odds, OutputLabel
+from fuzzylab.model.observed import Observed
 
 
 class Rule(NamedTuple):
     """IF every condition holds THEN the consequent.
+
+    Two rules that say the same are equal, whatever was observed of them.
 
     Attributes:
         conditions: at most one a column.
@@ -19,6 +22,7 @@ class Rule(NamedTuple):
         weight: multiplies the rule's firing strength.
         labels: for a Mamdani rule, each output's label, whose centroid is the consequent.
         share: the part of the training rows that the rule covers, where it is known.
+        observed: those rows and their outcome, where they are known.
     """
 
     conditions: tuple[Condition, ...]
@@ -26,6 +30,16 @@ class Rule(NamedTuple):
     weight: float = 1.0
     labels: tuple[int, ...] | None = None
     share: float | None = None
+    observed: Observed | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rule) and self[:4] == other[:4]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[:4])
 
 
 def outcomes_of(rule: Rule, schema: Schema, adds_up: bool) -> tuple[Consequent, ...]:

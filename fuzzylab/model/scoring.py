@@ -8,14 +8,20 @@ from fuzzylab.data import scores
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.model.fuzzy_model import FuzzyModel
 
+LOG_LOSS = "log loss"
+
 
 def score(model: FuzzyModel, X: Any, y: Any) -> dict[str, float]:
-    """RMSE, MAE and R² of each output, or accuracy and macro F1 for classes."""
+    """RMSE, MAE and R² of each output, or accuracy, macro F1 and log loss for classes."""
     data = model.encode(X, y)
     if model.schema.classes:
-        counts = confusion(model, data)
-        accuracy = float(counts.trace() / counts.sum())
-        return {"accuracy": accuracy, "macro F1": scores.macro_f_score(counts)}
+        chances = model.outputs(data)
+        counts = scores.confusion(data.y, chances.argmax(axis=0), len(chances))
+        return {
+            "accuracy": float(counts.trace() / counts.sum()),
+            "macro F1": scores.macro_f_score(counts),
+            LOG_LOSS: scores.log_loss(chances, data.y),
+        }
     found: dict[str, float] = {}
     outputs = model.schema.outputs
     for output, truth, predicted in zip(outputs, data.targets, model.outputs(data), strict=True):

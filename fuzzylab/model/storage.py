@@ -17,6 +17,7 @@ from fuzzylab.model import lookup
 from fuzzylab.model.domain import number
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.migrations import VERSION, migrated
+from fuzzylab.model.observed import Observed
 from fuzzylab.model.partition import Partition
 from fuzzylab.model.rules import Rule
 
@@ -65,6 +66,7 @@ def to_dict(model: FuzzyModel) -> dict[str, Any]:
         "combination": model.combination,
         "rules": [_rule_entry(rule, records) for rule in model.rules],
         "else": {"then": model.default, "weight": model.else_weight},
+        **({"observed": model.observed._asdict()} if model.observed else {}),
         "scores": dict(model.scores),
         "provenance": dict(model.provenance),
     }
@@ -92,6 +94,7 @@ def from_dict(document: Any) -> FuzzyModel:
             document["else"]["weight"],
             {name: float(score) for name, score in document["scores"].items()},
             dict(document["provenance"].items()),
+            _observed(document),
         )
     except lookup.UnknownPart:
         raise
@@ -123,7 +126,8 @@ def _rule_entry(rule: Rule, records: dict[int, dict[str, Any]]) -> dict[str, Any
         "if": [records[id(condition)] for condition in rule.conditions],
         "then": [records.get(id(value), value) for value in rule.consequent],
     }
-    extras = {"weight": rule.weight, "labels": rule.labels, "share": rule.share}
+    extras: dict[str, Any] = {"weight": rule.weight, "labels": rule.labels, "share": rule.share}
+    extras["observed"] = rule.observed and rule.observed._asdict()
     return entry | {key: value for key, value in extras.items() if value is not None}
 
 
@@ -140,7 +144,8 @@ class _Parts:
             self._part("consequent", value) if isinstance(value, dict) else value
             for value in _list(entry["then"])
         ]
-        return Rule(conditions, then, entry["weight"], entry.get("labels"), entry.get("share"))
+        known = entry.get("labels"), entry.get("share"), _observed(entry)
+        return Rule(conditions, then, entry["weight"], *known)
 
     def _condition(self, record: dict[str, Any]) -> Any:
         key = repr(record)
@@ -151,6 +156,11 @@ class _Parts:
     def _part(self, kind: str, record: dict[str, Any]) -> Any:
         fields = dict(record.items())
         return self._class(kind, fields.pop("kind")).from_record(fields)
+
+
+def _observed(entry: dict[str, Any]) -> Observed | None:
+    found = entry.get("observed")
+    return None if found is None else Observed(found["rows"], _list(found["means"]))
 
 
 def _schema(document: dict[str, Any]) -> Schema:

@@ -55,5 +55,16 @@ def percent_text(share: float) -> str:
     return "<1%" if 0 < share <= SMALLEST_SHARE else f"{share:.0%}"
 
 
+def rate_text(share: float) -> str:
+    """A percentage that tells rare from very rare. Only none is 0%, and only all is 100%."""
+    if share in (0, 1) or 0.1 <= share <= 0.99:
+        return f"{share:.0%}"
+    if share < 0.1:
+        return f"{100 * share:.2g}%" if share >= 1e-5 else "<0.001%"
+    if share <= 0.999:
+        return f"{share:.1%}"
+    return f"{share:.2%}" if share <= 0.9999 else ">99.99%"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

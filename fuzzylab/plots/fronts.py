@@ -8,7 +8,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 
 from fuzzylab.data.dataset import Dataset
-from fuzzylab.data.scores import mean_errors
+from fuzzylab.data.scores import log_loss, mean_errors
 from fuzzylab.errors import SettingError, check_choice
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plots.axes import new_axes, shortened
@@ -36,7 +36,7 @@ def plot_front(
     sizes = np.array([getattr(model, f"n_{size}") for model in front])
     given = {name: rows for name, rows in {"training": training, "test": test}.items() if rows}
     curves = {name: _errors(front, *rows) for name, rows in given.items()}
-    measure = _error_name(front[0]) if curves else front.objectives[0]
+    measure = _error_name(front[-1]) if curves else front.objectives[0]
     ax = ax or new_axes()
     for name, errors in (curves or {"training": [m.scores[measure] for m in front]}).items():
         order = np.lexsort((np.negative(errors), sizes))
@@ -76,16 +76,19 @@ def plot_convergence(front: Front, column: str | None = None, *, ax: Axes | None
 
 def _error_name(model: FuzzyModel) -> str:
     if model.schema.classes:
-        return "wrong class (%)"
+        return "log loss" if model.adds_up else "wrong class (%)"
     return "RMSE" if len(model.schema.outputs) == 1 else "RMSE / standard deviation"
 
 
 def _errors(models: Sequence[FuzzyModel], X: Any, y: Any) -> list[float]:
-    return [_error(model, model.encode(X, y)) for model in models]
+    by_chances = models[-1].adds_up
+    return [_error(model, model.encode(X, y), by_chances) for model in models]
 
 
-def _error(model: FuzzyModel, data: Dataset) -> float:
+def _error(model: FuzzyModel, data: Dataset, by_chances: bool) -> float:
     outputs = model.outputs(data)
+    if model.schema.classes and by_chances:
+        return log_loss(outputs, data.y)
     if model.schema.classes:
         return 100 * float((outputs.argmax(axis=0) != data.y).mean())
     errors = np.sqrt(mean_errors(outputs, data.targets))

@@ -27,7 +27,7 @@ def plot_predictions(
     ax = ax or new_axes()
     sample = thinned(data, _MOST_POINTS)
     actual, predicted = sample.targets[position], model.outputs(sample)[position]
-    covered = model.covered(sample)
+    covered = model.covered(sample) | model.adds_up  # there the start is a prediction like any
     style: dict[str, Any] = {
         "ls": "",
         "ms": 3.5,

@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 
 from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.rows import thinned
-from fuzzylab.data.schema import Column
 from fuzzylab.errors import SettingError, check_choice, check_number
 from fuzzylab.explain.importance import importance
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plots.axes import name_ticks, new_axes, output_position, shortened
 from fuzzylab.plots.fonts import legible
+from fuzzylab.plots.scales import Scale
 
 _CURVE_STEPS, _SURFACE_STEPS = 100, 40
 _FEWEST_ROWS, _MOST_ROWS = 10, 300
@@ -35,6 +34,7 @@ def plot_response(
 
     It is the mean over rows of X with those inputs replaced: the partial dependence. Without X,
     the other inputs have the values that fill their gaps. `output` names an output or a class.
+    Where a rule asks for a gap in the input, "missing" stands at the end of its axis.
     """
     names = [columns] if isinstance(columns, str) else list(columns)
     if not 1 <= len(set(names)) == len(names) <= 2:
@@ -42,28 +42,25 @@ def plot_response(
     for name in names:
         check_choice("column", name, [column.name for column in model.schema.inputs])
     position = output_position(model.schema, output)
-    inputs = [model.schema[name] for name in names]
-    steps = [
-        _steps(column, _CURVE_STEPS if len(names) == 1 else _SURFACE_STEPS) for column in inputs
-    ]
-    response = _response(model, names, steps, X)
+    count = _CURVE_STEPS if len(names) == 1 else _SURFACE_STEPS
+    scales = [Scale(model, name, count) for name in names]
+    response = _response(model, names, [scale.values for scale in scales], X)
     ax = ax or new_axes()
-    _label(ax.xaxis, inputs[0])
     classes = model.schema.classes
     if len(names) == 2:
-        _label(ax.yaxis, inputs[1])
-        mesh = ax.pcolormesh(*steps, response[position].T, shading="nearest", rasterized=True)
+        edges = [scale.edges for scale in scales]
+        mesh = ax.pcolormesh(*edges, response[position].T, rasterized=True)
         legible(ax.figure.colorbar(mesh, ax=ax, label=_output_name(model, position)).ax)
-        return legible(ax)
-    style: dict[str, Any] = {"ls": "", "marker": "o"} if inputs[0].categories else {}
-    if classes and output is None:
+        scales[1].label(ax.yaxis)
+    elif classes and output is None:
         most_moved = np.argsort(-np.ptp(response, axis=1), kind="stable")[:_MOST_CURVES]
         shown = np.sort(most_moved).tolist()
-        lines = [ax.plot(steps[0], response[k], **style)[0] for k in shown]
+        lines = [scales[0].plot(ax, response[k]) for k in shown]
         _legend_on_top(ax, lines, [shortened(classes[k], 16) for k in shown])
     else:
-        ax.plot(steps[0], response[position], **style)
+        scales[0].plot(ax, response[position])
         ax.set_ylabel(_output_name(model, position))
+    scales[0].label(ax.xaxis)
     return legible(ax)
 
 
@@ -97,10 +94,6 @@ def _legend_on_top(ax: Axes, lines: list[Any], words: list[str]) -> None:
     ax.set(ylabel="probability", ylim=(-0.03, top), yticks=[0, 0.25, 0.5, 0.75, 1])
 
 
-def _steps(column: Column, count: int) -> np.ndarray:
-    return np.linspace(column.low, column.high, len(column.categories) or count)
-
-
 def _response(model: FuzzyModel, names: list[str], steps: list[np.ndarray], X: Any) -> np.ndarray:
     """Scores x the steps of each input."""
     schema = model.schema
@@ -123,12 +116,6 @@ def _response(model: FuzzyModel, names: list[str], steps: list[np.ndarray], X: A
         outputs = model.inference_for(rows.n_rows).infer(rows)[0]
         lines.append(outputs.reshape(len(outputs), count, -1).mean(axis=2))
     return np.stack(lines, axis=2) if len(steps) == 2 else lines[0]
-
-
-def _label(axis: Axis, column: Column) -> None:
-    axis.set_label_text(shortened(column.name))
-    if column.categories:
-        name_ticks(axis, column.categories, 14)
 
 
 def _output_name(model: FuzzyModel, position: int) -> str:

@@ -40,7 +40,7 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
     most_used = dict(uses.most_common(_MOST_COLUMNS))
     inputs = [name for name in model.variables if name in most_used]
     headings = [*inputs, *(output.name for output in model.schema.outputs)]
-    numbers = number_columns(model, rules)
+    numbers = number_columns(model, rules, brief=True)
     headings += numbers
     said = [*(_outcome_cells(model, row) for row in range(len(rules) - 1)), _default_cells(model)]
     lines = [

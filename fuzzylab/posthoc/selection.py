@@ -14,6 +14,7 @@ from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin.binding import Resolved, check_settings, resolve_component
 from fuzzylab.pruning.ranking import encoded_for
 from fuzzylab.search.front import Front
+from fuzzylab.search.harvest import start_alone
 from fuzzylab.search.plan import resolve
 from fuzzylab.search.provenance import plain, versions
 from fuzzylab.search.toolbox import seed_from
@@ -71,14 +72,19 @@ class Selector:
         }
         record = record | {"selector": name}
         positions = _positions_by_conditions(model)
+        members = [
+            m.observed_on(data).annotated(m.scores, record | {KEPT: _kept(model, positions, m)})
+            for m in front
+        ]
         return type(front)(
-            [m.annotated(m.scores, record | {KEPT: _kept(model, positions, m)}) for m in front],
+            members,
             front.objectives,
             front.weights,
             tolerance=front.tolerance,
             logbook=front.logbook,
             provenance=record,
             stopped=front.stopped,
+            constant=start_alone(model.annotated({}, record | {KEPT: []}), data),
         )
 
 

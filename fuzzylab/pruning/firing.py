@@ -55,8 +55,11 @@ def weighted_targets(data: Dataset, origin: Any = 0.0) -> np.ndarray:
 
 def output_units(data: Dataset) -> np.ndarray:
     """Several outputs count alike, each in its standard deviations. Other targets stay as is."""
-    if len(data.schema.outputs) == 1:
-        return np.ones(data.schema.n_scores)
+    return np.ones(data.schema.n_scores) if len(data.schema.outputs) == 1 else output_spreads(data)
+
+
+def output_spreads(data: Dataset) -> np.ndarray:
+    """Each output's weighted standard deviation; 1 for a constant."""
     centred = data.targets - np.average(data.targets, axis=1, weights=data.weights)[:, None]
     spreads = np.sqrt(np.average(centred**2, axis=1, weights=data.weights))
     return np.where(np.ptp(data.targets, axis=1) * spreads > 0, spreads, 1.0)

@@ -13,6 +13,7 @@ from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin.binding import signature_of
 from fuzzylab.plugin.components import name_of
 from fuzzylab.pruning import firing
+from fuzzylab.pruning.effects import with_rules
 
 _ROUNDING = 1e-12
 
@@ -58,11 +59,15 @@ def keep_best(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) ->
     """The model with its `max_rules` most relevant rules."""
     if model.n_rules <= max_rules:
         return model
-    return _first(model, _keeping_order(model, data, measure, max_rules), max_rules)
+    best = _keeping_order(model, data, measure, max_rules)[:max_rules]
+    return with_rules(model, np.sort(best).tolist(), data)
 
 
 class Cutter:
-    """`keep_best` for limits that are named later. Pickled, it has a ranking and no rows."""
+    """`keep_best` for limits that are named later. Pickled, it has a ranking and no rows.
+
+    Only a sum takes its rows along, which it needs to be refitted.
+    """
 
     def __init__(self, model: FuzzyModel, data: Dataset, measure: Any) -> None:
         self.model, self.data, self.measure = model, data, measure
@@ -72,14 +77,11 @@ class Cutter:
         return _keeping_order(self.model, self.data, self.measure, 1)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"model": self.model, "order": self.order}
+        data = self.data if self.model.adds_up else None
+        return {"model": self.model, "order": self.order, "data": data}
 
     def __call__(self, max_rules: int) -> FuzzyModel:
-        return _first(self.model, self.order, max_rules)
-
-
-def _first(model: FuzzyModel, order: np.ndarray, count: int) -> FuzzyModel:
-    return model.subset(np.sort(order[:count]).tolist())
+        return with_rules(self.model, np.sort(self.order[:max_rules]).tolist(), self.data)
 
 
 def _keeping_order(model: FuzzyModel, data: Dataset, measure: Any, max_rules: int) -> np.ndarray:

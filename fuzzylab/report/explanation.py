@@ -61,7 +61,7 @@ class RowExplanation:
         return self.outputs[0] if len(self.outputs) == 1 else self.outputs
 
     def table(self) -> pd.DataFrame:
-        """The rules that have a share, as printed. "adds" is to the predicted class, if any."""
+        """The lines as printed. "adds" is to the predicted class, or the one that a total names."""
         return pd.DataFrame(self.story.lines, columns=list(self.story.headings), dtype=object)
 
     def __repr__(self) -> str:

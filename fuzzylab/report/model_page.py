@@ -14,11 +14,11 @@ from fuzzylab.common.drawing import draw_rows
 from fuzzylab.data.matching import matched_frame
 from fuzzylab.data.targets import target_frame
 from fuzzylab.explain.importance import importance
-from fuzzylab.explain.votes import reach_and_say
+from fuzzylab.explain.votes import mean_shares
 from fuzzylab.language import text
 from fuzzylab.language.tables import label_table, rule_table
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.scoring import score
+from fuzzylab.model.scoring import LOG_LOSS, score
 from fuzzylab.model.words import number_text, percent_text
 from fuzzylab.plots.fronts import plot_convergence, plot_front
 from fuzzylab.plots.partitions import plot_partition, plottable_columns
@@ -32,7 +32,7 @@ Rows = tuple[Any, Any]
 
 _MOST_RULES, _RULES_UNFOLDED = 200, 20
 _MOST_INPUTS_LISTED, _MOST_INPUTS_DRAWN, _MOST_OUTPUTS_DRAWN = 20, 4, 4
-_EXAMPLES, _RULES_AN_EXAMPLE = 3, 6
+_EXAMPLES, _RULES_AN_EXAMPLE, _TERMS_OF_A_SUM = 3, 6, 25
 _MOST_MODELS_DRAWN = 25
 _FEWEST_ROWS, _MOST_ROWS_DRAWN = 500, 5_000
 _CONDITIONS_EVALUATED = 1_000_000_000  # by one step of the report: about a third of a second
@@ -91,7 +91,7 @@ def model_report(
             notes=notes,
             judged=judged,
             scores=_score_table(model, parts, scored),
-            rules=_rule_table(model, drawn["training"][0]),
+            rules=_rule_table(model, parts["training"], drawn["training"][0]),
             sampled=n_drawn if n_drawn < len(parts["training"][0]) else None,
             rules_unfolded=_RULES_UNFOLDED,
             labels=label_table(model),
@@ -101,7 +101,7 @@ def model_report(
             actual=[
                 ", ".join(map(_cell, row)) for row in drawn[judged][1].head(_EXAMPLES).to_numpy()
             ],
-            rules_an_example=_RULES_AN_EXAMPLE,
+            rules_an_example=_TERMS_OF_A_SUM if model.adds_up else _RULES_AN_EXAMPLE,
             figures=figures,
             columns=pd.DataFrame(
                 table.columns.items() if table else [], columns=["column", "read as"]
@@ -137,24 +137,32 @@ def _score_table(
     columns = {}
     for name, (X, y) in scored.items():
         total = len(parts[name][0])
-        shown = "{:.1%}".format if model.schema.classes else number_text
         columns[name] = {
             "rows": f"{total:,}" if len(X) == total else f"a sample of {len(X):,} in {total:,}",
-            **{k: "n/a" if np.isnan(v) else shown(v) for k, v in score(model, X, y).items()},
-            "rows where a rule fires": f"{model.covered(X).mean():.1%}",
+            **{k: _score_text(model, k, v) for k, v in score(model, X, y).items()},
         }
+        if not model.adds_up:
+            columns[name]["rows where a rule fires"] = f"{model.covered(X).mean():.1%}"
     return pd.DataFrame(columns).reset_index(names="")
 
 
-def _rule_table(model: FuzzyModel, X: pd.DataFrame) -> pd.DataFrame:
-    """The rules with their reach and their say; of many, those with most say come first."""
-    reach, say = reach_and_say(model, model.rows(X))
+def _score_text(model: FuzzyModel, measure: str, value: float) -> str:
+    if np.isnan(value):
+        return "n/a"
+    return f"{value:.1%}" if model.schema.classes and measure != LOG_LOSS else number_text(value)
+
+
+def _rule_table(model: FuzzyModel, training: Rows, sample: pd.DataFrame) -> pd.DataFrame:
+    """The rules with their rows and their say; of many, those with most say come first."""
+    if not (model.observed and all(rule.observed for rule in model.rules)):
+        model = model.observed_on(*training)
+    say = mean_shares(model, model.rows(sample))
     positions = np.argsort(-say[1:], kind="stable")[:_MOST_RULES].tolist()
     if model.n_rules <= _RULES_UNFOLDED:
         positions.sort()
     frame = rule_table(model, positions)
-    for heading, shares in {"rows": reach, "say": say}.items():
-        frame[heading] = [percent_text(shares[number]) for number in frame.index]
+    is_silent = model.adds_up  # a start has its part in every row, and none in the effects
+    frame["say"] = ["" if is_silent and not n else percent_text(say[n]) for n in frame.index]
     return frame
 
 
@@ -179,7 +187,8 @@ def _prediction_figures(model: FuzzyModel, X: Any, y: Any) -> list[Figure]:
 def _input_figures(
     model: FuzzyModel, by_importance: list[str], X: pd.DataFrame
 ) -> list[tuple[str, Figure, Figure | None]]:
-    figures, with_sets = [], plottable_columns(model)
+    figures, with_sets = [], set(plottable_columns(model))
+    with_sets -= {name for name, labels in model.partitions.items() if labels.is_by_value}
     for name in by_importance[:_MOST_INPUTS_DRAWN]:
         response = _figure(partial(plot_response, model, name, X), model.schema[name].categories)
         sets = _figure(partial(plot_partition, model, name, X)) if name in with_sets else None

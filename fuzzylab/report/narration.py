@@ -13,17 +13,19 @@ from fuzzylab.explain.readings import Readings
 from fuzzylab.language import text
 from fuzzylab.model.fired import ELSE, LIMIT, Votes
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.words import counted, name_text, number_text, percent_text, word_text
+from fuzzylab.model.words import counted, name_text, number_text, word_text
+from fuzzylab.report.cells import joined, percents, terms
+from fuzzylab.report.sums import ODDS, SumWords
 
 _HEADINGS = ("match", "share", "adds", "rule")
-_HEADINGS_OF_SUMS = ("match", "adds", "rule")
 _MOST_GIVEN = 10
-_DIGITS = 4
-_PERCENTS = np.array([*(percent_text(n / 100) for n in range(101)), "<1%"], dtype=object)
 
 
 class Story(NamedTuple):
-    """One row's explanation. `lines` has the cells under `headings` of each rule with a share."""
+    """One row's explanation. `lines` has the cells under `headings` of each rule with a share.
+
+    Where rules add up, the start comes before them and the total after.
+    """
 
     label: str
     outcome: str
@@ -39,7 +41,8 @@ class Story(NamedTuple):
     def __str__(self) -> str:
         cells = [self.headings, *self.lines]
         width = max([len(line[-2]) for line in cells])
-        form = "%5s  " * (len(self.headings) - 2) + f"%{width}s  %s"
+        before = max([len(line[-3]) for line in cells]) if self.headings[1] == ODDS else 5
+        form = "%5s  " * (len(self.headings) - 3) + f"%{before}s  %{width}s  %s"
         parts = [self.heading, self.given, *map(form.__mod__, cells), *self.remarks]
         return "\n  ".join(filter(None, parts))
 
@@ -56,7 +59,8 @@ class Narrator:
         self._texts[LIMIT] = " ".join(text.range_texts(model))
         self._numbered = self._texts.copy()
         self._inputs = {ELSE: 0, LIMIT: 0}  # by rule, a bit for each input that it reads
-        self._headings = _HEADINGS_OF_SUMS if model.adds_up else _HEADINGS
+        self._sum = SumWords(model) if model.adds_up else None
+        self._headings = self._sum.headings if self._sum else _HEADINGS
 
     def rule_texts(self, numbers: np.ndarray) -> np.ndarray:
         self._word(numbers)
@@ -76,6 +80,7 @@ class Narrator:
         outvoted = np.bincount(votes.rows[~has_share] - start, minlength=n_rows).tolist()
         votes = Votes(*(part[has_share] for part in votes))
         lines = self._lines(outputs, votes._replace(rows=votes.rows - start))
+        totals = lines[len(votes.rows) :]
         spans = pairwise(votes.rows.searchsorted(np.arange(start, start + n_rows + 1)).tolist())
         read = list(map(self._inputs.__getitem__, votes.numbers.tolist()))
         each = zip(labels, self._outcomes(outputs), spans, outvoted, strict=True)
@@ -84,7 +89,8 @@ class Narrator:
             if lost:
                 remarks = [f"{self._model.combiner.outvoted}: {counted(lost, 'rule')}.", *remarks]
             given = _given(readings, row, reduce(or_, read[first:end], 0))
-            yield Story(one_line(label), outcome, given, self._headings, lines[first:end], remarks)
+            own = lines[first:end] + totals[row - start : row - start + 1]
+            yield Story(one_line(label), outcome, given, self._headings, own, remarks)
 
     def _word(self, numbers: np.ndarray) -> None:
         for number in np.flatnonzero(np.bincount(numbers.clip(ELSE))).tolist():
@@ -103,47 +109,27 @@ class Narrator:
             name = self._targets[0]
             return [f"{name} is {self._classes[k]}, with probability {p:.0%}" for k, p in pairs]
         each = zip(self._targets, self._model.schema.outputs, outputs.tolist(), strict=True)
-        return _joined(
+        return joined(
             [f"{name} is {number_text(value, output.span)}" for value in values]
             for name, output, values in each
         )
 
     def _lines(self, outputs: np.ndarray, votes: Votes) -> list[tuple[str, ...]]:
+        """A line a vote; and after them all, for a sum, the total of each row."""
         self._word(votes.numbers)
+        matches = np.where(votes.numbers <= ELSE, "", percents(votes.strengths)).tolist()
+        texts = self._numbered[votes.numbers].tolist()
+        if self._sum:
+            return self._sum.lines(outputs, votes, matches, texts)
         if self._classes:
             predicted = outputs.argmax(axis=0)[votes.rows]
             chances = votes.contributions[np.arange(len(predicted)), predicted]
-            is_signed = self._model.adds_up or chances.min() < 0
-            adds = [*map("{:.1%}".format, chances.tolist())] if is_signed else [*_percents(chances)]
+            is_signed = chances.min() < 0
+            adds = [*map("{:.1%}".format, chances.tolist())] if is_signed else [*percents(chances)]
         else:
             pairs = zip(self._model.schema.outputs, votes.contributions.T, strict=True)
-            adds = _joined(_terms(values, votes.rows, output.span) for output, values in pairs)
-        matches = np.where(votes.numbers <= ELSE, "", _percents(votes.strengths)).tolist()
-        shares = [] if self._model.adds_up else [_percents(votes.shares).tolist()]
-        return list(
-            zip(matches, *shares, adds, self._numbered[votes.numbers].tolist(), strict=True)
-        )
-
-
-def _percents(shares: np.ndarray) -> np.ndarray:
-    whole = np.rint(100 * shares).astype(int)
-    if whole.min() < 0 or whole.max() > 100:  # a combination may mix in any shares
-        return np.array([f"{percent}%" for percent in whole.tolist()], dtype=object)
-    return _PERCENTS[np.where((whole == 0) & (shares > 0), -1, whole)]
-
-
-def _terms(values: np.ndarray, rows: np.ndarray, span: float) -> list[str]:
-    """With the same decimals throughout a row, so that they can be added by eye."""
-    largest = np.zeros(rows[-1] + 1)
-    np.maximum.at(largest, rows, np.abs(values))
-    size = np.minimum(np.where(largest > 0, largest, 1.0), span or np.inf)
-    decimals = (_DIGITS - 1 - np.floor(np.log10(size))).astype(int).clip(0)[rows]
-    return list(map("%.*f".__mod__, zip(decimals.tolist(), values.tolist(), strict=True)))
-
-
-def _joined(columns: Iterable[list[str]]) -> list[str]:
-    first, *others = columns
-    return list(map(", ".join, zip(first, *others, strict=True))) if others else first
+            adds = joined(terms(values, votes.rows, output.span) for output, values in pairs)
+        return list(zip(matches, percents(votes.shares).tolist(), adds, texts, strict=True))
 
 
 def _given(readings: Readings, row: int, inputs: int) -> str:

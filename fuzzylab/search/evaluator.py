@@ -11,6 +11,7 @@ from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.rows import thinned
 from fuzzylab.errors import ModelError, Notice, PluginError, SettingError, TooManyRules
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.observed import is_laid_out_alike
 from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.individual import Individual
 lazy from fuzzylab.pruning.ranking import keep_best
@@ -128,9 +129,14 @@ class Evaluator:
 
     def decode(self, individual: Individual) -> FuzzyModel:
         try:
-            return self.candidate(individual).model
+            return self.observed(self.candidate(individual).model)
         except TooManyRules as excess:
             raise ModelError(f"This individual has more than {self.limit:,} rules.") from excess
+
+    def observed(self, model: FuzzyModel) -> FuzzyModel:
+        """With each rule's figures on all training rows, unless a part gave it other columns."""
+        is_alike = is_laid_out_alike(model.schema, self.data.schema)
+        return model.observed_on(self.data) if is_alike else model
 
     @contextmanager
     def bounded(self, n_rules: int | None) -> Iterator[None]:

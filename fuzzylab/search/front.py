@@ -10,6 +10,7 @@ from fuzzylab.errors import check_number
 from fuzzylab.model.fuzzy_model import FuzzyModel
 
 ESTIMATE = "estimated_error"
+UNIT = "estimate_unit"  # in the provenance, where the estimate says what it measures
 
 
 class Front(Sequence[FuzzyModel]):
@@ -35,8 +36,9 @@ class Front(Sequence[FuzzyModel]):
         provenance: Mapping[str, Any] | None = None,
         stopped: str | None = None,
         cut: Callable[[int], FuzzyModel] | None = None,
+        constant: FuzzyModel | None = None,
     ) -> None:
-        self._cut = cut
+        self._cut, self._constant = cut, constant
         self._models = tuple(sorted(models, key=lambda m: (m.n_rules, m.scores[ESTIMATE])))
         self.objectives, self.weights = tuple(objectives), tuple(weights)
         self.tolerance, self.logbook, self.stopped = tolerance, logbook, stopped
@@ -52,13 +54,15 @@ class Front(Sequence[FuzzyModel]):
         """The smallest model whose estimated unseen error is close to the best.
 
         Where no member is within `max_rules`, a one-shot learner's model is cut to its best rules,
-        and any other to the ELSE rule.
+        and any other to the ELSE rule, or to a start at the training mean or class rates.
         """
         if max_rules is not None:
             check_number("max_rules", max_rules, 0, whole=True)
         allowed = [model for model in self if max_rules is None or model.n_rules <= max_rules]
         if not allowed:
-            return self._cut(max_rules) if self._cut and max_rules else self[0].subset(())
+            if self._cut and max_rules:
+                return self._cut(max_rules)
+            return self._constant or self[0].subset(())
         least = min(model.scores[ESTIMATE] for model in allowed)
         close = least + abs(least) * self.tolerance
         return next(model for model in allowed if model.scores[ESTIMATE] <= close)

@@ -7,10 +7,11 @@ import moocore
 import numpy as np
 from deap import base
 
+from fuzzylab.data.dataset import Dataset
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.evaluator import score, within_limit
-from fuzzylab.search.front import ESTIMATE, Front
+from fuzzylab.search.front import ESTIMATE, UNIT, Front
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.provenance import provenance
 from fuzzylab.search.run import Run, constant_model
@@ -43,7 +44,7 @@ def harvest(
     run: Run = toolbox.run
     models = members(toolbox, population)
     if not models or (settings.allow_constant and all(model.n_rules for model in models)):
-        candidate = Candidate(constant_model(run.data), run.data)
+        candidate = Candidate(constant_model(run.data, *models[:1]), run.data)
         error = estimate(run, candidate)
         least = min((model.scores[ESTIMATE] for model in models), default=np.inf)
         if error <= least + abs(least) * settings.pick_tolerance:
@@ -79,7 +80,9 @@ def front_of(
 ) -> Front:
     """Scored models as the result of this run."""
     record = provenance(run, settings)
-    models = [model.annotated(model.scores, record) for model in models]
+    if unit := _unit(run):
+        record[UNIT] = str(unit)
+    models = [run.evaluator.observed(model).annotated(model.scores, record) for model in models]
     return Front(
         models,
         tuple(run.evaluator.objectives),
@@ -89,7 +92,22 @@ def front_of(
         provenance=record,
         stopped=stopped,
         cut=_cutter(run, models[0]),
+        constant=start_alone(models[0], run.data),
     )
+
+
+def start_alone(model: FuzzyModel, data: Dataset) -> FuzzyModel | None:
+    """What is left of a sum without rules. Its own start is right only beside them."""
+    if not model.adds_up:
+        return None
+    return constant_model(data, model).observed_on(data).annotated({}, model.provenance)
+
+
+def _unit(run: Run) -> str | None:
+    """What the estimate measures, if it says so."""
+    part = run.part("estimate")
+    unit = getattr(getattr(part, "func", part), "unit", None)
+    return unit(run.data.task) if callable(unit) else unit
 
 
 def _cutter(run: Run, model: FuzzyModel) -> Any:

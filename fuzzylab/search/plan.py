@@ -1,7 +1,7 @@
 """From an algorithm and a user's options to objects, before any data is read."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from fuzzylab.common.tasks import TASKS
@@ -39,6 +39,7 @@ class Plan:
         parts: the components of each part; only `mutate` and `objectives` have more than one.
         mutation_rates: one for each mutation, or None for the search's `mutation_rate`.
         options: the settings given, by the algorithm or by the user.
+        given: the names of the parts and settings that the user gave.
     """
 
     name: str
@@ -48,6 +49,7 @@ class Plan:
     mutation_rates: tuple[float | None, ...]
     options: Mapping[str, Any]
     search: SearchSettings
+    given: tuple[str, ...] = ()
 
     def components(self) -> Iterator[Resolved]:
         """Every component, nested ones too."""
@@ -117,7 +119,7 @@ def resolve(
     if not known.issuperset(declared):  # they may belong to a part that the user replaced
         known.update(_plan(name, task, multi_output, inherited).settings())
         check_settings(declared, known, f"The algorithm {name!r}")
-    return plan
+    return replace(plan, given=tuple(given))
 
 
 def _inherited(chain: list[Algorithm], attribute: str, default: Any) -> Any:

@@ -19,9 +19,13 @@ from fuzzylab.search.variation import chance_of_any
 _AFTER_THE_EVALUATOR = ("estimate", "loop")
 
 
-def constant_model(data: Dataset) -> FuzzyModel:
-    """The model that has the ELSE rule alone."""
-    return FuzzyModel(data.schema, (), data.baseline.tolist())
+def constant_model(data: Dataset, like: FuzzyModel | None = None) -> FuzzyModel:
+    """The model that has the ELSE rule alone; or a start alone, if the rules of `like` add up."""
+    baseline = data.baseline.tolist()
+    if like is None or not like.adds_up:
+        return FuzzyModel(data.schema, (), baseline)
+    start = like.combiner.default_for(baseline, bool(data.schema.classes))
+    return FuzzyModel(data.schema, (), start, t_norm=like.t_norm, combination=like.combination)
 
 
 def starting_model(options: Mapping[str, Any]) -> FuzzyModel | None:

@@ -7,7 +7,7 @@ from sklearn import metrics
 
 import fuzzylab as fl
 from fuzzylab.explain import votes
-from fuzzylab.language import text
+from fuzzylab.model.words import percent_text
 from fuzzylab.report import explanation
 from tests import plain
 from tests.handmade import KINDS, random_model, random_rows, random_targets
@@ -83,14 +83,13 @@ def test_rows_read_the_same_alone_as_in_bulk(kind, monkeypatch):
     assert [row.rules for row in model.explain(X)] == [row.rules for row in alone]
     assert str(model.explain(X)) == "\n\n".join(map(str, alone))
     for row in alone:
-        shares = [text.percent_text(rule.share) for rule in row.rules if rule.share]
+        shares = [percent_text(rule.share) for rule in row.rules if rule.share]
         assert model.adds_up or row.table()["share"].tolist() == shares
 
 
-def test_reach_counts_rows_and_say_averages_shares():
+def test_say_averages_shares():
     X = pd.DataFrame({"heat": [5, 15, 30, 30], "room": ["lab", "lab", "lab", "attic"]})
-    reach, say = votes.reach_and_say(FAN, FAN.rows(X))
-    assert reach.tolist() == [1 / 4, 2 / 4, 2 / 4]
+    say = votes.mean_shares(FAN, FAN.rows(X))
     assert say.tolist() == [1 / 4, 1.25 / 4, 1.75 / 4]
 
 
@@ -151,4 +150,28 @@ def test_scores_agree_with_scikit_learn():
         X = random_rows(model)
         y = random_targets(model, X)
         expected = {name: measure(y, model.predict(X)) for name, measure in measures.items()}
+        if kind == "classes":
+            chances = pd.DataFrame(model.predict_proba(X), columns=model.classes)
+            expected["log loss"] = metrics.log_loss(y, chances.sort_index(axis=1))
         assert model.score(X, y) == pytest.approx(expected)
+
+
+def test_two_classes_are_explained_by_the_odds_that_the_rules_name():
+    model = fl.parse_model(
+        """Start with y at good (50%), bad (50%).
+        IF x is high THEN odds of good x 0.25
+        IF x is missing THEN odds of good x 3
+        IF anything THEN odds of bad x 2
+        x: low up to 0; high from 10"""
+    )
+    assert str(model.explain(pd.DataFrame({"x": [np.nan]}))).splitlines() == [
+        "Row 0: y is bad, with probability 57%",
+        "  Given x = missing.",
+        "  match   odds    adds  rule",
+        "             1   50.0%  Start with y at bad (50%), good (50%).",
+        "   100%    x 3  +27.3%  2. IF x is missing THEN odds of good x 3",
+        "   100%  x 0.5  -17.2%  3. IF anything THEN odds of bad x 2",
+        "    50%  x 0.5  -17.2%  1. IF x is high THEN odds of good x 0.25",
+        "          0.75   42.9%  In all: the probability of good.",
+        "  x is missing, and counts as 5 where a rule asks for its value.",
+    ]

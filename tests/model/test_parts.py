@@ -110,10 +110,11 @@ def test_rules_add_up_to_a_limit_and_say_so():
     assert str(model.explain(X)[1]) == (
         "Row 1: y is 47.5\n"
         "  Given x = 10; z = 1.\n"
-        "  match   adds  rule\n"
-        "         35.80  Start with y at 35.8.\n"
-        "   100%  14.20  1. IF x is high AND z is not missing THEN add 14.2\n"
-        "         -2.50  y stays between 0 and 47.5."
+        "  match    adds  rule\n"
+        "          35.80  Start with y at 35.8.\n"
+        "   100%  +14.20  1. IF x is high AND z is not missing THEN add 14.2\n"
+        "          -2.50  y stays between 0 and 47.5.\n"
+        "          47.50  In all: the prediction of y."
     )
     assert model.edit(SCORECARD.replace("47.5", "60")).predict(X)[1] == pytest.approx(50)
 
@@ -246,7 +247,7 @@ def test_a_users_parts_work_everywhere(tmp_path):
     model = fl.parse_model(text, X, y)
     is_first = abs(X["in0"] - 0.2) / 0.1 < abs(X["in0"] - 0.8) / 0.3
     assert_allclose(model.predict(X), np.where(is_first, 2 * np.sin(X["in1"]), 4))
-    assert str(model) == text
+    assert re.sub(r"  \[.*]", "", str(model)) == text
     assert model.edit(text.replace("0.8", "0.7")).conditions[1] == Bell("in0", 0.7, 0.3)
     model.save(tmp_path / "model.json")
     assert fl.load_model(tmp_path) == model

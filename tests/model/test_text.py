@@ -4,6 +4,7 @@ import pytest
 import fuzzylab as fl
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.language import text
+from fuzzylab.model.words import percent_text
 from tests.handmade import ODD, random_model
 
 
@@ -35,7 +36,7 @@ def test_numbers_keep_the_digits_that_matter(value, detail, printed):
 
 
 def test_a_rule_that_fires_somewhere_never_shows_zero_percent():
-    assert [text.percent_text(share) for share in (0, 0.001, 0.126)] == ["0%", "<1%", "13%"]
+    assert [percent_text(share) for share in (0, 0.001, 0.126)] == ["0%", "<1%", "13%"]
 
 
 def test_many_rare_classes_are_all_named():

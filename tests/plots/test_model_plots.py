@@ -124,3 +124,19 @@ def test_a_wrong_column_is_refused_before_a_figure_opens():
         with pytest.raises(SettingError, match="Did you mean 'a\\$b_c'"):
             plot(random_model("runs"), "a$b_d")
     assert not pyplot.get_fignums()
+
+
+def test_a_response_shows_a_gap_that_a_rule_asks_for():
+    model = fl.parse_model(
+        """Start at 1.
+        IF x is missing THEN add 5
+        IF x is high AND c is one of {a} THEN add 2
+        IF c is missing THEN subtract 3
+        x: low up to 0; high from 10"""
+    )
+    ax = fl.plots.plot_response(model, "x")
+    assert [line.get_ydata()[-1] for line in ax.lines] == [3, 7]
+    assert ax.get_xticklabels()[-1].get_text() == "missing"
+    ax = fl.plots.plot_response(model, ["x", "c"])
+    assert ax.collections[0].get_array()[:, -1].tolist() == [7, 4]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["a", "missing"]

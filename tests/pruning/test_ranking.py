@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzylab as fl
 from fuzzylab.pruning import firing, ranking
+from fuzzylab.pruning.effects import with_rules
 from tests.pruning.models import KINDS, random_case, shares
 
 
@@ -92,7 +93,8 @@ def test_keep_best_keeps_the_top_rules_in_order(kind, name):
     data, measure = model.encode(X, y), fl.registry.get("relevance", name)
     units = data.targets.std(axis=1) if kind == "two outputs" else 1
     values = measure(shares(model, X), (data.targets.T - model.fallback) / units)
-    assert ranking.keep_best(model, data, measure, 5) == model.subset(sorted(values.argsort()[-5:]))
+    expected = with_rules(model, sorted(values.argsort()[-5:]), data)
+    assert ranking.keep_best(model, data, measure, 5) == expected
     assert ranking.keep_best(model, data, measure, 14) is model
 
 

@@ -21,7 +21,7 @@ def select(model, X, y, method, **options):
 @pytest.mark.parametrize("method", METHODS)
 def test_every_selector_gives_a_front_of_unchanged_rules(method, kind):
     model, X, y = random_case(kind)
-    front = select(model, X, y, method, max_rules=6)
+    front = select(model, X, y, method, max_rules=6, refit=False if model.adds_up else None)
     assert isinstance(front, fl.Front)
     assert front.best() in front
     for member in front:

@@ -6,8 +6,8 @@ import fuzzylab as fl
 
 _NAMES = {
     "errors": ("mse", "half_mse", "rmse", "mae", "rse", "rae"),
-    "classes": ("percent_correct", "percent_wrong", "f_score"),
-    "unseen": ("penalised_error",),
+    "classes": ("percent_correct", "percent_wrong", "f_score", "log_loss"),
+    "unseen": ("penalised_error", "penalised_log_loss"),
 }
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 import fuzzylab as fl
+from fuzzylab import kit
 from fuzzylab.compiling import Array, kernel
 from fuzzylab.errors import PluginError, SettingError
-from fuzzylab.kit import macro_f_score
 
 
 @kernel
@@ -24,6 +24,10 @@ def _confusion(probabilities: Array, y: Array, weights: Array) -> Array:
 
 
 def _confusion_of(candidate: fl.Candidate, objective: str) -> np.ndarray:
+    return _confusion(_chances_of(candidate, objective), candidate.y, candidate.weights)
+
+
+def _chances_of(candidate: fl.Candidate, objective: str) -> np.ndarray:
     data = candidate.data
     if not data.schema.classes:
         raise SettingError(f"The objective {objective!r} is for classification, not regression.")
@@ -32,7 +36,7 @@ def _confusion_of(candidate: fl.Candidate, objective: str) -> np.ndarray:
         raise PluginError(
             f"A rule base gave outputs of shape {candidate.outputs.shape}, not {shape}."
         )
-    return _confusion(candidate.outputs, candidate.y, candidate.weights)
+    return candidate.outputs
 
 
 @fl.maximize
@@ -51,4 +55,9 @@ def percent_wrong(candidate: fl.Candidate) -> float:
 @fl.maximize
 def f_score(candidate: fl.Candidate) -> float:
     """Macro F1 over the classes that occur or are predicted, from 0 to 1."""
-    return macro_f_score(_confusion_of(candidate, "f_score"))
+    return kit.macro_f_score(_confusion_of(candidate, "f_score"))
+
+
+def log_loss(candidate: fl.Candidate) -> float:
+    """The mean of -ln(the chance given to the right class)."""
+    return kit.log_loss(_chances_of(candidate, "log_loss"), candidate.y, candidate.weights)

@@ -12,7 +12,7 @@ import fuzzylab as fl
 from fuzzylab.errors import SettingError, check_number
 from fuzzylab.interfaces import TooManyRules
 from fuzzylab.kit import split_rows, usual_error
-from fuzzylab_plugins.accuracy.classes import f_score, percent_wrong
+from fuzzylab_plugins.accuracy.classes import f_score, log_loss, percent_wrong
 from fuzzylab_plugins.accuracy.errors import mse, rse
 
 _FOLDS = 5
@@ -31,6 +31,15 @@ def penalised_error(candidate: fl.Candidate, *, size_penalty: float = 2.0) -> fl
     classes = candidate.data.schema.classes
     error = percent_wrong(candidate) / 100 if classes else _error(candidate)
     return _penalised(error, size_penalty * (candidate.n_rules + candidate.n_labels), candidate)
+
+
+def penalised_log_loss(candidate: fl.Candidate, *, size_penalty: float = 2.0) -> float:
+    """Log loss, with `size_penalty` a rule added to its total over the rows."""
+    check_number("size_penalty", size_penalty, 0)
+    return log_loss(candidate) + size_penalty * candidate.n_rules / candidate.data.n_rows
+
+
+penalised_log_loss.unit = lambda task: "log loss"  # type: ignore[attr-defined]
 
 
 class RelearntError:

@@ -23,7 +23,7 @@ _DEFUZZIFIERS = {
 
 
 def fll(model: fl.FuzzyModel) -> str:
-    """An engine for fuzzylite that predicts as the model does on every row without gaps."""
+    """An engine for fuzzylite that predicts as the model does once gaps are filled and flagged."""
     t_norm = word_for("t_norm", model.t_norm, _T_NORMS)
     defuzzifier = word_for("combination", model.combination, _DEFUZZIFIERS)
     system = System(model, _RESERVED, model.else_weight)

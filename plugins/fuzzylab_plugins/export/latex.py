@@ -15,7 +15,8 @@ from fuzzylab.kit import (
     size_text,
 )
 
-_WIDTH_OF_NUMBERS = 0.135
+_WIDTH_OF_NUMBERS, _WIDTH_OF_SHARES, _PADDING = 0.135, 0.23, 0.035
+_LEAST_ROOM = 0.3
 _SHORT_OUTCOME = 24  # letters
 _LAST_LATIN = "\u017f"  # pdfLaTeX knows few signs past it
 
@@ -23,10 +24,11 @@ _LAST_LATIN = "\u017f"  # pdfLaTeX knows few signs past it
 def latex(model: fl.FuzzyModel) -> str:
     """The rules and the labels as two `longtable`s, with numbers rounded as the model prints."""
     rules = rule_table(model)
-    n_numbers = rules.shape[1] - 3
-    room = 0.82 - n_numbers * _WIDTH_OF_NUMBERS
-    part = 0.65 if max(map(len, rules["THEN"])) <= _SHORT_OUTCOME else 0.52
-    layout = ["r", _wrapped(part * room), _wrapped((1 - part) * room), *"r" * n_numbers]
+    widths = [_WIDTH_OF_SHARES if _are_long(rules[name]) else 0.0 for name in rules.columns[3:]]
+    room = max(0.82 - sum(width or _WIDTH_OF_NUMBERS for width in widths), _LEAST_ROOM)
+    part = 0.52 if _are_long(rules["THEN"]) else 0.65
+    layout = ["r", _wrapped(part * room), _wrapped((1 - part) * room)]
+    layout += [_wrapped(width - _PADDING) if width else "r" for width in widths]
     manner = " ".join([manner_text(model), *range_texts(model)])
     lines = [
         r"% Made by fuzzylab. Numbers are rounded. Needs \usepackage{array,longtable}.",
@@ -38,6 +40,10 @@ def latex(model: fl.FuzzyModel) -> str:
     if max(map(max, filter(None, lines))) > _LAST_LATIN:
         lines.insert(1, "% Some names need XeLaTeX or LuaLaTeX, and a font that has their signs.")
     return "\n".join(lines) + "\n"
+
+
+def _are_long(cells: pd.Series) -> bool:
+    return max(map(len, cells)) > _SHORT_OUTCOME
 
 
 def _wrapped(share: float) -> str:

@@ -26,6 +26,8 @@ class SystemRule(NamedTuple):
 class System:
     """Every input of the model, in the table's order, and an output for each target or class.
 
+    Neither program has gaps, so each input that a rule asks for one gets a flag, after the others.
+
     Attributes:
         rules: the last is ELSE, if it has a weight, or the start. Weights are at most 1, except
             in a Mamdani system, where scaling them would change the outputs.
@@ -40,17 +42,22 @@ class System:
             Column(name, -MAX_MAGNITUDE, MAX_MAGNITUDE, 0.0)
         ]
         self._positions = {column.name: n for n, column in enumerate(self._columns)}
+        asked = {c.column for c in model.conditions if type(c) is fl.Missing}
+        flagged = [name for name in self._positions if name in asked]
+        self._flags = {name: n for n, name in enumerate(flagged, len(self._columns))}
         meaning = "score" if model.adds_up else "probability"
         targets = [f"{meaning}_{label}" for label in schema.classes]
         targets = targets or [output.name for output in schema.outputs]
         originals = [*(column.name for column in self._columns), *targets]
-        names = identifiers(originals, "x", reserved)
+        names = identifiers([*originals, *(f"{name}_missing" for name in flagged)], "x", reserved)
+        names, flag_names = names[: len(originals)], names[len(originals) :]
         self.inputs = [
             Variable(name, UNSEEN if c.categories else c.low, c.high, not c.open_ended)
             for name, c in zip(names, self._columns, strict=False)
         ]
         ranges = zip(names[len(self.inputs) :], self._ranges(), strict=True)
         self.outputs = [Variable(name, *bounds) for name, bounds in ranges]
+        self.inputs += [Variable(name, 0.0, 1.0, True) for name in flag_names]
         if model.combination == "winner":
             self._add_votes()
         self.rules = self._rules(1.0 if model.adds_up else else_weight)
@@ -91,9 +98,7 @@ class System:
         heaviest = max([1.0, else_weight, *(rule.weight for rule in model.rules)])
         has_cliffs = not (model.else_weight or model.adds_up)
         terms = {
-            c: condition_terms(
-                c, model.domains[c.column], self.inputs[self._positions[c.column]], has_cliffs
-            )
+            c: condition_terms(c, model.domains[c.column], self.inputs[self._input(c)], has_cliffs)
             for c in _in_order(model)
         }
         named = [(f"rule_{number}", rule) for number, rule in enumerate(model.rules, 1)]
@@ -102,13 +107,16 @@ class System:
             named.append(("start" if model.adds_up else "otherwise", always))
         return [
             SystemRule(
-                {self._positions[c.column]: terms[c] for c in rule.conditions}
+                {self._input(c): terms[c] for c in rule.conditions}
                 or {0: [self.inputs[0].term("anything", EVERYWHERE)]},
                 self._outcomes(name, rule),
                 1.0 if model.adds_up else rule.weight / (1.0 if self.is_mamdani else heaviest),
             )
             for name, rule in named
         ]
+
+    def _input(self, condition: fl.Condition) -> int:
+        return (self._flags if type(condition) is fl.Missing else self._positions)[condition.column]
 
     def _outcomes(self, name: str, rule: fl.Rule) -> list[int]:
         model = self.model
@@ -123,7 +131,8 @@ class System:
         if self.is_mamdani and model.rules:
             terms = [self._label_term(rule, output) for output in range(len(self.outputs))]
         else:
-            factor, inputs = rule.weight if model.adds_up else 1.0, list(self._positions)
+            factor = rule.weight if model.adds_up else 1.0
+            inputs = [*self._positions, *[None] * len(self._flags)]
             terms = [outcome_term(entry, factor, inputs) for entry in rule.consequent]
         return list(map(Variable.term, self.outputs, names, terms, strict=True))
 
@@ -148,10 +157,13 @@ class System:
                 notes.append(f"Give {variable.name} as a code: {', '.join(codes)}, -1 = any other.")
         if fills := [f"{v.name} = {c.fill!r}" for v, c in self._pairs() if c.name in used]:
             notes.append(f"Gaps are not filled here. The model uses {', '.join(fills)}.")
+        for name, position in self._flags.items():
+            flag, own = self.inputs[position].name, self.inputs[self._positions[name]].name
+            notes.append(f"Give {flag} as 1 where {own} had a gap before you filled it, else as 0.")
         return notes
 
     def _pairs(self) -> list[tuple[Variable, Column]]:
-        return list(zip(self.inputs, self._columns, strict=True))
+        return list(zip(self.inputs, self._columns, strict=False))
 
 
 def _in_order(model: fl.FuzzyModel) -> list[fl.Condition]:

@@ -1,6 +1,6 @@
 """The terms that both fuzzylite and MATLAB have, and the parts of a model that they can hold."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf, isfinite, ulp
 from typing import NamedTuple
@@ -67,6 +67,9 @@ def condition_terms(
         return [_codes_term(variable, domain, k, k) for k in condition.codes(domain)]
     if type(condition) is fl.NoneOf:
         return [_codes_term(variable, domain, *run) for run in condition.runs(domain)]
+    if type(condition) is fl.Missing:  # `variable` is then the input that flags the gap
+        name, flag = ("no", 0) if condition.negated else ("yes", 1)
+        return [variable.term(name, _around(flag, flag))]
     if type(condition) is fl.Gaussian:
         return [variable.term(own_name, Term("gaussian", (condition.centre, condition.sd)))]
     if type(condition) not in (fl.Labels, fl.Trapezoid):
@@ -80,17 +83,20 @@ def condition_terms(
 
 def _codes_term(variable: Variable, domain: fl.Domain, first: int, last: int) -> int:
     ends = dict.fromkeys(domain.words[code] if code >= 0 else "new" for code in (first, last))
-    corners = first - 0.5, first - 0.25, last + 0.25, last + 0.5
-    return variable.term(" to ".join(ends), Term("trapezoid", corners))
+    return variable.term(" to ".join(ends), _around(first, last))
 
 
-def outcome_term(entry: float | fl.Consequent, factor: float, inputs: list[str]) -> Term:
+def _around(first: int, last: int) -> Term:
+    return Term("trapezoid", (first - 0.5, first - 0.25, last + 0.25, last + 0.5))
+
+
+def outcome_term(entry: float | fl.Consequent, factor: float, inputs: Sequence[str | None]) -> Term:
     """An entry of a rule's consequent, times `factor`."""
     if isinstance(entry, float):
         return Term("constant", (entry * factor,))
     if type(entry) is not fl.Linear:
         raise cannot_hold("consequent", registered_name("consequent", entry))
-    slopes = dict(entry.coefficients)
+    slopes: dict[str | None, float] = dict(entry.coefficients)
     numbers = *(slopes.get(name, 0.0) for name in inputs), entry.intercept
     return Term("linear", tuple(number * factor for number in numbers))
 

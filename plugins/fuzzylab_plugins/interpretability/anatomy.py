@@ -143,7 +143,7 @@ def dissect(candidate: fl.Candidate) -> tuple[Anatomy, np.ndarray]:
     if is_subset(candidate):
         owner, kept = candidate.rules.whole, candidate.rules.kept
     else:
-        owner, kept = candidate, np.arange(candidate.n_rules)
+        owner, kept = candidate, np.arange(candidate.model.n_rules)
     if owner not in _known:
         _known[owner] = Anatomy(owner.model)
     return _known[owner], kept

@@ -28,7 +28,7 @@ class RuleSubsets:
         partitioning: an encoding; `pool` learns on the partitions of its first genome.
         greedy: rank by adding the best rule each time, and by dropping the worst.
         measure: also rank by this relevance measure.
-        refit: give each subset least-squares consequents.
+        refit: fit the consequents of each subset anew; by default, only where rules add up.
         search_rows: as for the sampler `fixed`; the firing on its rows is stored.
     """
 
@@ -43,7 +43,7 @@ class RuleSubsets:
         partitioning: Any = _PARTITIONING,
         greedy: bool = True,
         measure: Any = _MEASURE,
-        refit: bool = False,
+        refit: bool | None = None,
         search_rows: int | None = SEARCH_ROWS,
     ) -> None:
         check_rows(search_rows)

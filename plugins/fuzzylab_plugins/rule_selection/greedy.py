@@ -21,12 +21,13 @@ _MOST_FIRINGS = 1e6
 _ROWS = 1000, 20_000
 _ROWS_OF_ANY_MODEL, _MOST_TRIALS = 500, 10_000  # where each trial combines a subset anew
 _TIE_BREAKER = 0.1
+_RIDGE = 0.01
 _STALE_SHARE = 16  # gains are all measured anew once the subset has changed by this fraction
 _CANCELLED = 1e-9  # a total this far below the row's highest is the rounding of a zero
 
 
 def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
-    """Rules as adding them lowers the loss, and for regression also as dropping spares them."""
+    """Rules as adding them lowers the loss, and for numbers or sums as dropping spares them."""
     n_rules = pool.model.n_rules
     if pool.rules.is_plain_vote:
         density = max(1.0, rules_per_row(pool.rules, pool.sample))
@@ -36,6 +37,10 @@ def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
         arrays = firing.indptr.astype(np.uint32), firing.indices.astype(np.uint32), firing.data
         new_stepper: Callable[[], _Stepper] = partial(_VoteStepper, pool, data, arrays)
         most_steps = n_rules
+    elif pool.refits_sum:
+        data = thinned(pool.sample, _ROWS[1])
+        new_stepper = partial(_SumStepper, pool.model, data)
+        most_steps = _MOST_TRIALS // max(1, n_rules)
     else:
         data = thinned(pool.sample, _ROWS_OF_ANY_MODEL)
         new_stepper = partial(_AnyStepper, pool.model, data)
@@ -43,7 +48,7 @@ def greedy_orders(pool: Pool, most: int) -> list[np.ndarray]:
     noise = 1e-12 * (((data.targets.T - pool.model.fallback) / output_units(data)) ** 2).sum()
     helpful = takewhile(lambda step: step[1] > noise, new_stepper().steps(1.0))
     orders = [[rule for rule, _ in islice(helpful, min(most, most_steps))]]
-    if not data.schema.classes and most_steps >= n_rules:
+    if (pool.refits_sum or not data.schema.classes) and most_steps >= n_rules:
         stepper = new_stepper()
         stepper.toggle(np.arange(pool.model.n_rules), 1.0, True)
         dropped, gains = np.reshape(list(stepper.steps(-1.0)), (-1, 2)).T
@@ -83,14 +88,15 @@ class _Stepper(ABC):
             waiting = np.array([rule for _, rule in queue], np.int64)
 
 
-class _AnyStepper(_Stepper):
-    """Asks the model's combination for the outputs of each subset."""
+class _TrialStepper(_Stepper):
+    """Works out the loss of each subset anew."""
 
-    def __init__(self, model: fl.FuzzyModel, data: fl.Dataset) -> None:
-        self.n_rules, self.data, self.definition = model.n_rules, data, model.definition
-        self.fired, self.units = self.definition.fired(data.as_rows), output_units(data)[:, None]
-        self.kept = np.zeros(model.n_rules, bool)
+    def __init__(self, n_rules: int) -> None:
+        self.n_rules, self.kept = n_rules, np.zeros(n_rules, bool)
         self.loss = self._loss()
+
+    @abstractmethod
+    def _loss(self) -> float: ...
 
     def toggle(self, rules: np.ndarray, sign: float, apply: bool = False) -> np.ndarray:
         gains = np.empty(len(rules))
@@ -100,6 +106,31 @@ class _AnyStepper(_Stepper):
             self.kept[rule] = (sign > 0) == apply
             self.loss -= gains[place] * apply
         return gains
+
+
+class _SumStepper(_TrialStepper):
+    """A line through the firing of each subset stands in for its refit; for classes too."""
+
+    def __init__(self, model: fl.FuzzyModel, data: fl.Dataset) -> None:
+        columns = np.column_stack([model.firing(data), data.targets.T / output_units(data)])
+        products, n = np.atleast_2d(np.cov(columns.T, aweights=data.weights, ddof=0)), model.n_rules
+        self.products = products[:n, :n] * data.n_rows + _RIDGE * np.eye(n)
+        self.moments = products[:n, n:] * data.n_rows
+        super().__init__(n)
+
+    def _loss(self) -> float:
+        moments = self.moments[self.kept]
+        effects = np.linalg.solve(self.products[np.ix_(self.kept, self.kept)], moments)
+        return -float((effects * moments).sum())
+
+
+class _AnyStepper(_TrialStepper):
+    """Asks the model's combination for the outputs of each subset."""
+
+    def __init__(self, model: fl.FuzzyModel, data: fl.Dataset) -> None:
+        self.data, self.definition = data, model.definition
+        self.fired, self.units = self.definition.fired(data.as_rows), output_units(data)[:, None]
+        super().__init__(model.n_rules)
 
     def _loss(self) -> float:
         outputs = self.definition.outputs(self.fired.only(self.kept.nonzero()[0]))

@@ -8,7 +8,7 @@ from scipy import sparse
 
 import fuzzylab as fl
 from fuzzylab.errors import ModelError, SettingError, check_choice
-from fuzzylab.kit import Inference, sparse_firing, thinned
+from fuzzylab.kit import Inference, has_plain_effects, refitted_sum, sparse_firing, thinned
 from fuzzylab_plugins.rule_selection.refitting import refitted, refitted_model
 from fuzzylab_plugins.rule_selection.tiles import tiled
 
@@ -23,11 +23,18 @@ class Pool:
     """
 
     def __init__(
-        self, model: fl.FuzzyModel, data: fl.Dataset, refit: bool, search_rows: int | None = None
+        self,
+        model: fl.FuzzyModel,
+        data: fl.Dataset,
+        refit: bool | None,
+        search_rows: int | None = None,
     ) -> None:
-        check_choice("refit", refit, (True, False))
-        if refit and data.schema.classes:
-            raise SettingError("refit is for regression; a classifier keeps its consequents.")
+        check_choice("refit", refit, (True, False, None))
+        obstacle = _obstacle(model, data) if refit or (refit is None and model.adds_up) else ""
+        if refit and obstacle:
+            raise SettingError(obstacle)
+        refit = model.adds_up and not obstacle if refit is None else refit
+        self.refits_sum = refit and has_plain_effects(model)
         self.model, self.data, self.rules, self.refit = model, data, model.inference, refit
         self.whole = None if refit else fl.Candidate(model, data)
         self.sample = thinned(data, search_rows or data.n_rows)
@@ -37,16 +44,16 @@ class Pool:
             self.tiles = tiled(self.rules, self.sample, _MOST_BYTES)
         elif self.rules is model.definition and _fired_bytes(model, self.sample) < _MOST_BYTES:
             self.fired = model.definition.fired(self.sample.as_rows)
-        if refit and not self.rules.is_plain_vote:
-            try:
-                refitted_model(model, thinned(data, 2))
-            except ModelError as error:
-                raise SettingError(f"This model cannot be refitted. {error}") from None
+        self._sums: dict[bytes, _RefittedSum] = {}
 
     def subset(self, kept: np.ndarray) -> Subset:
         """The rules at these rising positions."""
         if not self.refit:
             return Subset(self, kept)
+        if self.refits_sum:  # a search meets the subsets of a few rules again and again
+            if (key := kept.tobytes()) not in self._sums:
+                self._sums[key] = _RefittedSum(self, kept)
+            return self._sums[key]
         return (_Refitted if self.rules.is_plain_vote else _RefittedModel)(self, kept)
 
     def is_sample(self, data: fl.Dataset) -> bool:
@@ -66,6 +73,20 @@ class Pool:
     def columns(self) -> sparse.csc_array:
         """The firing on `sample`, in the form that least squares reads."""
         return sparse_firing(self.rules, self.sample)
+
+
+def _obstacle(model: fl.FuzzyModel, data: fl.Dataset) -> str:
+    """Why the model cannot be refitted, if it cannot."""
+    if has_plain_effects(model):
+        return ""
+    if data.schema.classes:
+        return "refit is for regression and for sums; rules that vote keep their classes."
+    try:
+        if not model.inference.is_plain_vote:
+            refitted_model(model, thinned(data, 2))
+    except ModelError as error:
+        return f"This model cannot be refitted. {error}"
+    return ""
 
 
 def _fired_bytes(model: fl.FuzzyModel, data: fl.Dataset) -> int:
@@ -125,3 +146,23 @@ class _RefittedModel(Subset):
 
     def to_model(self) -> fl.FuzzyModel:
         return refitted_model(super().to_model(), self.pool.data)
+
+
+class _RefittedSum(Subset):
+    """A sum, without the rules that the refit on the pool's sample leaves no effect."""
+
+    def __init__(self, pool: Pool, kept: np.ndarray) -> None:
+        self._on_sample, stay = refitted_sum(pool.model.subset(kept.tolist()), pool.sample)
+        super().__init__(pool, kept[stay])
+
+    def outputs(self, data: fl.Dataset) -> np.ndarray:
+        return (self._on_sample if self.pool.is_sample(data) else self._on_all).outputs(data)
+
+    def to_model(self) -> fl.FuzzyModel:
+        return self._on_all
+
+    @cached_property
+    def _on_all(self) -> fl.FuzzyModel:
+        if self.pool.sample is self.pool.data:
+            return self._on_sample
+        return refitted_sum(super().to_model(), self.pool.data)[0]

@@ -1,7 +1,8 @@
 """Selectors that keep the head of a relevance ranking.
 
 All take a `measure`, `max_rules` and `refit`. `error` is the objective that they report and that
-a `tolerance` applies to: by default `mse`, `rse` for several outputs, or `f_score`.
+a `tolerance` applies to: by default `mse`, `rse` for several outputs, or `f_score`;
+for classes whose rules add up, `log_loss`.
 """
 
 from collections.abc import Iterable
@@ -24,7 +25,7 @@ _PERFECT = {"f_score": 1.0, "percent_correct": 100.0}  # their error is what the
 
 def gap(
     model: fl.FuzzyModel, data: fl.Dataset, *, measure: Any = _MEASURE, error: Any = _ERROR,
-    max_rules: int | None = None, refit: bool = False, relative: bool = False,
+    max_rules: int | None = None, refit: bool | None = None, relative: bool = False,
 ) -> fl.Front:  # fmt: skip
     """The rules above the largest break between neighbouring values; with `relative`, by ratio."""
     ranking = _Ranking(model, data, measure, error, max_rules, refit)
@@ -33,7 +34,7 @@ def gap(
 
 def threshold(
     model: fl.FuzzyModel, data: fl.Dataset, *, measure: Any = _MEASURE, error: Any = _ERROR,
-    max_rules: int | None = None, refit: bool = False, threshold: float | None = None,
+    max_rules: int | None = None, refit: bool | None = None, threshold: float | None = None,
 ) -> fl.Front:  # fmt: skip
     """The rules whose value is at least `threshold`; by default, at least the mean value."""
     if threshold is not None:
@@ -47,7 +48,7 @@ def threshold(
 
 def forward(
     model: fl.FuzzyModel, data: fl.Dataset, *, measure: Any = _MEASURE, error: Any = _ERROR,
-    max_rules: int | None = None, refit: bool = False, tolerance: float = _TOLERANCE,
+    max_rules: int | None = None, refit: bool | None = None, tolerance: float = _TOLERANCE,
 ) -> fl.Front:  # fmt: skip
     """Add rules by rank until the error is within `tolerance`, a share of the whole model's."""
     ranking = _Ranking(model, data, measure, error, max_rules, refit, tolerance)
@@ -56,7 +57,7 @@ def forward(
 
 def backward(
     model: fl.FuzzyModel, data: fl.Dataset, *, measure: Any = _MEASURE, error: Any = _ERROR,
-    max_rules: int | None = None, refit: bool = False, tolerance: float = _TOLERANCE,
+    max_rules: int | None = None, refit: bool | None = None, tolerance: float = _TOLERANCE,
 ) -> fl.Front:  # fmt: skip
     """Drop the least relevant rule for as long as the error stays within `tolerance`."""
     ranking = _Ranking(model, data, measure, error, max_rules, refit, tolerance)
@@ -66,7 +67,7 @@ def backward(
 
 def subgroups(
     model: fl.FuzzyModel, data: fl.Dataset, *, measure: Any = _MEASURE, error: Any = _ERROR,
-    max_rules: int | None = None, refit: bool = False, tolerance: float = _TOLERANCE,
+    max_rules: int | None = None, refit: bool | None = None, tolerance: float = _TOLERANCE,
 ) -> fl.Front:  # fmt: skip
     """Every head of the ranking whose error is within `tolerance`. The smallest is the pick."""
     ranking = _Ranking(model, data, measure, error, max_rules, refit, tolerance)
@@ -86,7 +87,7 @@ class _Ranking:
 
     def __init__(
         self, model: fl.FuzzyModel, data: fl.Dataset, measure: Any, error: Any,
-        max_rules: int | None, refit: bool, tolerance: float = 0.0,
+        max_rules: int | None, refit: bool | None, tolerance: float = 0.0,
     ) -> None:  # fmt: skip
         check_number("tolerance", tolerance, 0, 1e100)
         if measure is None:
@@ -95,7 +96,10 @@ class _Ranking:
         self.order = by_rank(self.values)
         self.longest = min(model.n_rules, max_rules or model.n_rules)
         self.lengths = range(1, self.longest + 1)
-        self.error = error or fl.registry.get("objective", usual_error(data.schema))
+        by_chances = model.adds_up and data.schema.classes
+        usual = "log_loss" if by_chances else usual_error(data.schema)
+        self.error = error or fl.registry.get("objective", usual)
+        self.estimate = "penalised_log_loss" if by_chances else "penalised_error"
         self.name = name_of(self.error)
         maximised = getattr(getattr(self.error, "func", self.error), "maximize", False)
         self.weight = 1.0 if maximised else -1.0
@@ -107,7 +111,8 @@ class _Ranking:
         return self._loss(self._candidate(length)) <= self.bound
 
     def front(self, lengths: Iterable[int]) -> fl.Front:
-        estimate, members = fl.registry.get("objective", "penalised_error"), []
+        estimate = fl.registry.get("objective", self.estimate)
+        members: dict[bytes, fl.FuzzyModel] = {}
         for length in lengths:
             candidate = self._candidate(min(length, self.longest))
             scores = {
@@ -115,8 +120,9 @@ class _Ranking:
                 "rules": candidate.n_rules,
                 ESTIMATE: estimate(candidate),
             }
-            members.append(candidate.model.annotated(scores, {}))
-        return _SmallestFirst(members, (self.name, "rules"), (self.weight, -1.0))
+            kept = candidate.rules.kept.tobytes()  # a refit may leave two heads the same rules
+            members.setdefault(kept, candidate.model.annotated(scores, {}))
+        return _SmallestFirst(members.values(), (self.name, "rules"), (self.weight, -1.0))
 
     def _candidate(self, length: int) -> fl.Candidate:
         return fl.Candidate(self.pool.subset(np.sort(self.order[:length])), self.pool.data)

@@ -34,6 +34,10 @@ def _millions():
 
 HANDMADE = {
     **{kind: lambda kind=kind: random_model(kind) for kind in KINDS if kind != "gaps"},
+    "gaps": lambda: replace(random_model("gaps"), t_norm="product"),
+    "gaps beside a formula": lambda: fl.parse_model(
+        "Start at 1.\nIF x is missing THEN add 3 + 2 * x_missing\nIF x is near 0 (sd 1) THEN add 2"
+    ),
     "bounded difference": lambda: replace(random_model("runs"), t_norm="lukasiewicz"),
     "linear effects": lambda: replace(random_model("first order"), combination="sum"),
     "a start alone": lambda: random_model("sum").subset([]),
@@ -71,17 +75,25 @@ def rows_for(model, n_rows, beyond):
     X = random_rows(model, n_rows, beyond=beyond)
     if "x" in X:
         X.loc[:1, "x"] = 0.3, np.nextafter(0.6, 1)
+    for at, name in enumerate(_flagged(model)):
+        X[name] = X[name].mask(X.index % 4 == at)
     return X
 
 
+def _flagged(model):
+    asked = {c.column for c in model.conditions if isinstance(c, fl.Missing)}
+    return [name for name in model.schema.names if name in asked]
+
+
 def coded(model, X):
-    """Rows x inputs, with a category as its code and a new one as -1."""
+    """Rows x inputs, with a category as its code and a new one as -1; gaps filled and flagged."""
     columns = [
-        pd.Index(column.categories).get_indexer(X[column.name])
-        if column.categories
-        else X[column.name]
-        for column in model.schema.inputs
+        pd.Index(c.categories).get_indexer(X[c.name].fillna(c.categories[int(c.fill)]))
+        if c.categories
+        else X[c.name].fillna(c.fill)
+        for c in model.schema.inputs
     ]
+    columns += [X[name].isna() for name in _flagged(model)]
     return np.array(columns or [np.zeros(len(X))], dtype=float).T
 
 
