@@ -151,7 +151,15 @@ REFUSALS = {
 }
 REFUSALS_BY_TASK = {
     "regression": dict.fromkeys(
-        ["ishibuchi", "f_score", "percent_correct", "percent_wrong"], "is for classification"
+        [
+            "ishibuchi",
+            "f_score",
+            "percent_correct",
+            "percent_wrong",
+            "log_loss",
+            "penalised_log_loss",
+        ],
+        "is for classification",
     ),
     # `hedged` and `winning_examples` wrap a learner, by default one for regression.
     "classification": dict.fromkeys(

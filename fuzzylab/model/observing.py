@@ -53,15 +53,15 @@ def observations(rules: Definition, data: Dataset) -> tuple[Observed, list[Obser
 def by_numpy(rules: Definition, data: Dataset, terms: Terms) -> np.ndarray:
     """Lines x rules."""
     sums = np.zeros((terms.n_lines, len(rules.weights)))
-    for place, block in rules.blocks(data.as_rows) if len(rules.weights) else ():
-        firing, lines, values = rules.firing(block), terms.lines[place], terms.values[place]
-        for first in np.flatnonzero(np.bincount(lines)).tolist():
-            own = np.flatnonzero(lines == first)
-            strengths = firing[own]
-            for line, factors in enumerate(values[own].T, first):
-                added = np.multiply(strengths, factors[:, None], order="C")
-                added[0] += sums[line]
-                sums[line] = in_order(added)
+    is_loaded = "fuzzylab.model.kernels" in sys.modules
+    inference = (pack(rules) if is_loaded else None) or rules
+    for place, block in rules.blocks(data.as_rows):
+        firing = inference.firing(block).T.ravel()
+        fired = np.flatnonzero(firing > 0)
+        positions, rows = np.divmod(fired, block.n_rows)
+        cells, strengths = terms.lines[place][rows] * sums.shape[1] + positions, firing[fired]
+        for j, values in enumerate(terms.values[place].T):
+            np.add.at(sums[j:].reshape(-1), cells, strengths * values[rows])
     return sums
 
 
@@ -78,7 +78,7 @@ def _repays_loading(rules: Definition, terms: Terms) -> bool:
     """Small tables never do, however many of them a process sees."""
     global _spent
     cells = 6 * len(rules.conditions) + rules.antecedents.size
-    time = _CELL * (cells * len(terms.lines) + 2 * len(rules.weights) * terms.values.size)
+    time = _CELL * (cells * len(terms.lines) + 3 * len(rules.weights) * terms.values.size)
     _spent += time * (time > _SLIGHT)
     return "fuzzylab.model.tally_kernel" in sys.modules or _spent > _LOADING
 

@@ -82,6 +82,9 @@ def test_the_kernel_gives_the_same_bits_beside_any_rules(seed, n_rules, n_rows):
     terms = observing.Terms.of(data)
     sums = observing.by_kernel(model.inference, data, terms)
     np.testing.assert_array_equal(observing.by_numpy(model.definition, data, terms), sums)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delitem(sys.modules, "fuzzylab.model.kernels")  # so that NumPy fires the rules too
+        np.testing.assert_array_equal(observing.by_numpy(model.definition, data, terms), sums)
     last = model.subset(range(n_rules)[-1:]).definition
     np.testing.assert_array_equal(observing.by_numpy(last, data, terms), sums[:, -1:])
 

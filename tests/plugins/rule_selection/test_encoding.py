@@ -123,7 +123,7 @@ def test_refit_finds_the_formulas_and_the_start_that_made_the_target(kind):
     truth, X, _ = random_case(kind, n_rules=4, n_rows=3000)
     outputs = [replace(output, open_ended=True) for output in truth.schema.outputs]
     truth = replace(truth, schema=replace(truth.schema, outputs=tuple(outputs)))
-    blank = fl.Linear(0, {}) if truth.adds_up else fl.Linear(0, {"a": 0})
+    blank = fl.Linear(0, {"a": 0})
     rules = [rule._replace(consequent=blank) for rule in truth.rules]
     model = replace(truth, rules=rules, default=0.0 if truth.adds_up else truth.default)
     found = fl.select_rules(model, X, truth.predict(X), "threshold", threshold=0, refit=True).best()
