@@ -77,6 +77,7 @@ def _pick(
     memberships: Array, antecedents: Array, product: bool, alive: Array, lines: Array,
     values: Array, sums: Array,
 ) -> int:  # fmt: skip
+    """Walks the rules as `kernels._pick_rules` does. Sharing the inner loop slows inference."""
     masks = zero_masks(memberships, len(lines), alive.shape[1])
     rows, bits, n_fired = np.empty(BLOCK, np.uint64), np.empty(BLOCK, np.uint64), 0
     for word in range(len(alive)):
