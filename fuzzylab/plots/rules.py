@@ -1,5 +1,6 @@
 """The rules as a table: a line a rule, and a column an input."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -64,12 +65,21 @@ def plot_rules(model: FuzzyModel, *, max_rules: int = 200, ax: Axes | None = Non
         for row, line in enumerate(lines):
             for place, (words, _) in enumerate(line):
                 if words:
-                    ax.text(place, row, shortened(words, letters), **style)
+                    ax.text(place, row, _fitted(words, letters), **style)
     _label(ax, headings, len(lines), letters, default_name(model))
     cuts = {"rules": (len(rules) - 1, model.n_rules), "inputs": (len(inputs), len(uses))}
     notes = [f"{n} of {total:,} {what}" for what, (n, total) in cuts.items() if n < total]
     ax.set_xlabel(", ".join(notes))
     return legible(ax)
+
+
+def _fitted(words: str, letters: int) -> str:
+    """A list loses whole items, since a cut through it would pair a name with another's figure."""
+    items = re.split(r"(?=, | vs )", words)
+    while len(items) > 1 and len("".join(items)) + 2 * (words != "".join(items)) > letters:
+        items.pop()
+    kept = "".join(items)
+    return shortened(words, letters) if kept == words else f"{shortened(kept, letters - 2)} …"
 
 
 def _label(ax: Axes, headings: list[str], n_lines: int, letters: int, last: str) -> None:

@@ -119,6 +119,13 @@ def test_a_cut_rule_table_says_so():
     assert ax.get_xlabel() == "4 of 30 rules"
 
 
+def test_a_long_cell_of_the_rules_loses_whole_items():
+    shares = ", ".join(f"class{k} (25%)" for k in range(1, 5))
+    factors = ", ".join(f"odds of class{k} x {k}.5" for k in range(1, 5))
+    model = fl.parse_model(f"Start at {shares}.\nIF c is red THEN {factors}")
+    assert "class1 x 1.5 …" in [text.get_text() for text in fl.plots.plot_rules(model).texts]
+
+
 def test_a_wrong_column_is_refused_before_a_figure_opens():
     for plot in (fl.plots.plot_partition, fl.plots.plot_response):
         with pytest.raises(SettingError, match="Did you mean 'a\\$b_c'"):
