@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cloudpickle
@@ -92,6 +93,7 @@ def snapshot(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in value.items()}
     names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+    names = [n for n in names if not isinstance(getattr(type(value), n, None), cached_property)]
     return snapshot({name: getattr(value, name, None) for name in names}) if names else repr(value)
 
 
