@@ -33,7 +33,8 @@ def of_table(table: Table, task: str) -> str:
 def of_front(front: Front, chosen: FuzzyModel, training: Rows, test: Rows | None) -> str:
     frame = front.to_frame()
     unit = front.provenance.get(UNIT, "error")
-    frame = frame.rename(columns={ESTIMATE: f"estimated unseen {unit}"})
+    repeats = [name for name in front.objectives if frame[name].equals(frame[ESTIMATE])]
+    frame = frame.drop(columns=repeats).rename(columns={ESTIMATE: f"estimated unseen {unit}"})
     if test:
         headlines = pd.DataFrame([_headlines(model, *test) for model in front])
         frame = frame.join(headlines.add_prefix("held-out "))

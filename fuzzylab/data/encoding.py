@@ -169,7 +169,9 @@ def _input(values: pd.Series, kept: Any, encoded: np.ndarray) -> Column | str:
     if gaps.all():
         return "empty"
     column = _numeric(str(values.name), encoded[~gaps] if gaps.any() else encoded)
-    return column if column.span > 0 else "constant"
+    if column.span > 0:
+        return column
+    return _categorical(values[kept], encoded) if gaps.any() else "constant"
 
 
 def _numeric(name: str, values: np.ndarray) -> Column:
@@ -185,7 +187,7 @@ def _numeric(name: str, values: np.ndarray) -> Column:
 def _categorical(values: pd.Series, encoded: np.ndarray) -> Column | str:
     codes, found = columns.as_categories(values)
     categories = sorted(set(found))
-    if len(categories) < 2:
+    if len(categories) + (codes < 0).any() < 2:  # one value and gaps tell two things
         return "constant"
     if identifies_rows(len(categories), int((codes >= 0).sum())):
         return "identifies rows"
