@@ -53,8 +53,10 @@ def test_categories_and_gaps_survive_a_file(algorithm, task, tmp_path):
     assert "colour" in loaded.variables
     usual = X.assign(colour=X["colour"].mode()[0], in1=X["in1"].median())
     gaps = X.assign(colour=None, in1=np.nan)
-    np.testing.assert_array_equal(loaded.outputs(gaps), loaded.outputs(usual))
-    on_colour = [any(c.column == "colour" for c in rule.conditions) for rule in loaded.rules]
+    fills = [not any(c.sees_gaps for c in rule.conditions) for rule in loaded.rules]
+    np.testing.assert_array_equal(loaded.firing(gaps)[:, fills], loaded.firing(usual)[:, fills])
+    on_colour = [any(isinstance(c, fl.OneOf) for c in rule.conditions) for rule in loaded.rules]
+    assert any(on_colour)
     assert not loaded.firing(X.assign(colour="green"))[:, on_colour].any()
 
 
@@ -75,7 +77,8 @@ def test_units_change_nothing(algorithm, task):
     expected = fitted(algorithm, task, X, y).model_.outputs(X)
     for moved in (X * 2.0**-30, X + 2.0**30):
         found = fitted(algorithm, task, moved, y).model_.outputs(moved)
-        np.testing.assert_allclose(found, expected, atol=1e-4)
+        # `compact` rounds its edges to short decimals, which the units do change.
+        np.testing.assert_allclose(found, expected, atol=0.05 if algorithm == "compact" else 1e-4)
 
 
 @every_case

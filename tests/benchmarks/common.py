@@ -28,6 +28,19 @@ def load(name):
     return complete_rows(next(folder_of(name).glob(f"{name}.*")))
 
 
+def mixed_table(name):
+    """X and y of mixed/NAME.csv, with its gaps and with its text as categories."""
+    table = pd.read_csv(Path(os.environ["FUZZYLAB_DATA"], "mixed", f"{name}.csv"))
+    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    return X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category")), y
+
+
+def shuffled_folds(X, y, of_classes):
+    splitter = (StratifiedKFold if of_classes else KFold)(5, shuffle=True, random_state=0)
+    for train, test in splitter.split(X, y):
+        yield X.iloc[train], y.iloc[train], X.iloc[test], y.iloc[test]
+
+
 def folds(name):
     """(X_train, y_train, X_test, y_test) for KEEL's folds, or else for five shuffled folds."""
     folder = folder_of(name)
@@ -35,10 +48,7 @@ def folds(name):
     for path in training_files:
         yield *complete_rows(path), *complete_rows(str(path).replace("tra.dat", "tst.dat"))
     if not training_files:
-        X, y = load(name)
-        splitter = StratifiedKFold if folder.parent.name == "classification" else KFold
-        for train, test in splitter(5, shuffle=True, random_state=0).split(X, y):
-            yield X.iloc[train], y.iloc[train], X.iloc[test], y.iloc[test]
+        yield from shuffled_folds(*load(name), folder.parent.name == "classification")
 
 
 def best_time(work, repeats=3, clock=time.perf_counter):

@@ -1,18 +1,21 @@
 """How `compact` picks its model, stands up to spoilt tables, and grows with the table.
 
-python -m tests.benchmarks.compact [pick | spoilt | noise | weights | scale]
+python -m tests.benchmarks.compact [pick | small | spoilt | noise | classes | scale]
 """
 
 import resource
 import sys
 import time
+import warnings
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import make_blobs
 
 import fuzzylab as fl
 from tests.benchmarks.common import best_time, folds, geometric_mean, show
+from tests.benchmarks.comparison import GROUPS
 
 
 def held_out(splits, **parameters):
@@ -73,17 +76,28 @@ def noise():
     show(rows)
 
 
-def weights():
-    """What the rules' weights are worth: the error without them, over the error with them."""
+def small():
+    """The test error of the front's model of three rules, over that of a fit limited to three."""
     ratios = {}
-    for name in ("concrete", "wankara", "treasury", "mortgage", "friedman", "ele-2", "stock"):
-        splits = list(folds(name))
-        even, weighted = (
-            held_out(splits, max_rules=15, options={"rule_weights": allowed})[0]
-            for allowed in (False, True)
-        )
-        ratios[name] = even / weighted
+    for name in GROUPS["numbers"]:
+        errors = []
+        for X, y, X_test, y_test in folds(name):
+            fronts = [fl.FuzzyRegressor(max_rules=limit).fit(X, y).front_ for limit in (None, 3)]
+            errors.append([np.mean((f.best(3).predict(X_test) - y_test) ** 2) for f in fronts])
+        ratios[name] = np.divide(*np.mean(errors, axis=0))
     show([ratios | {"geometric mean": geometric_mean(ratios.values())}])
+
+
+def classes():
+    """Clusters in ten dimensions, with 100 training rows and 50 test rows each."""
+    rows = []
+    for count in (10, 30, 100):
+        X, y = make_blobs(150 * count, 10, centers=count, cluster_std=2, random_state=1)
+        estimator, n = fl.FuzzyClassifier(), 100 * count
+        seconds = best_time(partial(estimator.fit, X[:n], y[:n]), 1, time.process_time)
+        accuracy, n_rules = estimator.score(X[n:], y[n:]), estimator.model_.n_rules
+        rows.append({"classes": count, "accuracy": accuracy, "rules": n_rules, "seconds": seconds})
+    show(rows)
 
 
 def scale():
@@ -103,5 +117,6 @@ def scale():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("scale", "pick", "spoilt", "noise", "weights"):
+    warnings.simplefilter("ignore", fl.errors.Notice)
+    for part in sys.argv[1:] or ("scale", "pick", "small", "spoilt", "noise", "classes"):
         globals()[part]()

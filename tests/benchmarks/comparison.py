@@ -1,8 +1,9 @@
-"""`compact` beside its peers, on the same folds. It needs `pip install ex-fuzzy cubist`.
+"""`compact` beside its peers, on the same folds. They need ex-fuzzy, cubist and interpret-core.
 
 python -m tests.benchmarks.comparison RESULTS.csv [--folds N] [--sets ...] [--methods ...]
 
-Each fit is added to the file as it ends, and fits that are there already are not repeated.
+Each fit is added to the file as it ends, and fits that are there already are not repeated. To add
+another release of fuzzylab, run this with its Python and `--methods compact --suffix " 0.1"`.
 """
 
 import argparse
@@ -14,88 +15,92 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tests.benchmarks.common import folds, geometric_mean
+from tests.benchmarks.common import folds, geometric_mean, mixed_table, shuffled_folds
 from tests.benchmarks.comparison_methods import METHODS
 
-SETS = {
-    "regression": [
+GROUPS = {
+    "numbers": [
         "concrete", "abalone", "wankara", "treasury", "mortgage", "friedman", "ele-2", "stock",
         "pole", "compactiv", "california", "elevators",
     ],
-    "classification": [
+    "classes": [
         "iris", "wine", "newthyroid", "glass", "ecoli", "pima", "cleveland", "vehicle", "wdbc",
         "phoneme", "magic", "spambase",
     ],
+    "mixed numbers": ["ames", "wage", "visits", "diamonds"],
+    "mixed classes": ["german", "credit", "churn", "attrition", "hpc", "thyroid"],
+    "many classes": ["letter"],
 }  # fmt: skip
-COLUMNS = ["task", "set", "fold", "method", "error", "rules", "conditions", "seconds"]
+COLUMNS = ["group", "set", "fold", "method", "error", "accuracy", "rules", "conditions", "seconds"]
+LEAST_CHANCE = 1e-6
 
 
-def error_of(task, predictions, truth):
-    """Half the mean squared error, or the percentage of rows that are wrong."""
-    if task == "regression":
-        return np.mean((predictions - truth) ** 2) / 2
-    return 100 * np.mean(predictions != truth)
+def splits(group, name):
+    if group in ("numbers", "classes"):
+        return ([part.to_numpy() for part in split] for split in folds(name))
+    return shuffled_folds(*mixed_table(name), group.endswith("classes"))
 
 
-def measure(task, method, split):
+def measure(group, method, split):
+    """Half the mean squared error, or log loss and accuracy; then the size, and CPU seconds."""
     X, y, X_test, y_test = split
-    X, X_test = X.to_numpy(float), X_test.to_numpy(float)
-    targets = pd.concat([y, y_test]).to_numpy()
-    if task == "classification":
-        targets = np.unique(targets, return_inverse=True)[1]
-    else:
-        targets = targets.astype(float)
-    estimator = METHODS[method].makers[task]()
+    of_classes, targets = group.endswith("classes"), np.concatenate([y, y_test])
+    targets = np.unique(targets, return_inverse=True)[1] if of_classes else targets.astype(float)
+    y, y_test = np.split(targets, [len(X)])
+    if isinstance(X, np.ndarray):
+        X, X_test = X.astype(float), X_test.astype(float)
+    estimator = METHODS[method].make(group)
     start = time.process_time()
-    estimator.fit(X, targets[: len(X)])
-    seconds = time.process_time() - start
-    error = error_of(task, estimator.predict(X_test), targets[len(X) :])
-    return error, *METHODS[method].size(estimator), seconds
+    estimator.fit(X, y)
+    rest = *METHODS[method].size(estimator), time.process_time() - start
+    if not of_classes:
+        return np.mean((estimator.predict(X_test) - y_test) ** 2) / 2, np.nan, *rest
+    chances = (estimator.predict_proba(X_test) * (y_test[:, None] == np.unique(y))).sum(axis=1)
+    accuracy = 100 * np.mean(estimator.predict(X_test) == y_test)
+    return -np.log(chances.clip(LEAST_CHANCE)).mean(), accuracy, *rest
 
 
-def run(path, sets, methods, n_folds):
+def run(path, sets, methods, n_folds, suffix):
     if not path.exists():
         pd.DataFrame(columns=COLUMNS).to_csv(path, index=False)
     done = set(pd.read_csv(path)[["set", "fold", "method"]].itertuples(index=False, name=None))
     warm = set()
-    for task, name in [(t, n) for t in SETS for n in SETS[t] if n in sets]:
-        for fold, split in enumerate(islice(folds(name), n_folds)):
+    for group, name in [(g, n) for g in GROUPS for n in GROUPS[g] if n in sets or g in sets]:
+        for fold, split in enumerate(islice(splits(group, name), n_folds)):
             for method in methods:
-                if (name, fold, method) in done or task not in METHODS[method].makers:
+                if (name, fold, method + suffix) in done or group not in METHODS[method].groups:
                     continue
-                if fold and METHODS[method].timed_only:
-                    continue
-                if not fold and (task, method) not in warm:  # imports and compiling are not timed
-                    measure(task, method, [part[:: max(len(part) // 60, 1)] for part in split])
-                    warm.add((task, method))
-                row = [task, name, fold, method, *measure(task, method, split)]
+                if (group, method) not in warm:  # imports and compiling are not timed
+                    measure(group, method, [part[:: max(len(part) // 100, 1)] for part in split])
+                    warm.add((group, method))
+                row = [group, name, fold, method + suffix, *measure(group, method, split)]
                 pd.DataFrame([row]).to_csv(path, mode="a", header=False, index=False)
 
 
 def report(results):
-    """Errors and sizes on the folds that every method has, and times on the first fold."""
-    for task, fits in results.groupby("task", sort=False):
-        times = _by_set(fits[fits.fold == 0], "seconds")
-        fits = fits[[not METHODS[method].timed_only for method in fits.method]]
+    """On the folds that every method has."""
+    for group, fits in results.groupby("group", sort=False):
         counts = fits.groupby(["set", "fold"]).method.transform("size")
         shared = fits[counts == fits.method.nunique()]
-        errors = _by_set(shared, "error")
-        print(f"\n{task}: test error, on these numbers of folds")
+        tables = {
+            column: shared.pivot_table(column, "set", "method", sort=False, dropna=False)
+            for column in COLUMNS[4:]
+        }
+        errors, conditions = tables["error"], tables["conditions"]
+        print(f"\n{group}: test error, on these numbers of folds")
         _show(errors.assign(folds=shared.groupby("set").fold.nunique()))
-        print(f"\n{task}: CPU seconds")
-        _show(times)
+        for column in ("accuracy", "seconds")[not group.endswith("classes") :]:
+            print(f"\n{group}: {column}")
+            _show(tables[column])
         summary = {
-            "error ratio": errors.div(errors["compact_15"], axis=0).apply(geometric_mean),
-            "mean error": errors.mean(),
-            "rules": _by_set(shared, "rules").mean(),
-            "conditions": _by_set(shared, "conditions").mean(),
-            "seconds": times.apply(geometric_mean),
+            "error ratio": errors.div(errors["compact"], axis=0).apply(geometric_mean),
+            "accuracy": tables["accuracy"].mean(),
+            "rules": tables["rules"].mean(),
+            "conditions": conditions.mean(),
+            "conditions ratio": conditions.div(conditions["compact"], axis=0).apply(geometric_mean),
+            "seconds": tables["seconds"].apply(geometric_mean),
         }
         _show(pd.DataFrame(summary))
-
-
-def _by_set(fits, column):
-    return fits.pivot_table(column, "set", "method", sort=False)
 
 
 def _show(table):
@@ -106,9 +111,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path)
     parser.add_argument("--folds", type=int, help="only the first N of each set")
-    parser.add_argument("--sets", nargs="*", default=[n for names in SETS.values() for n in names])
-    parser.add_argument("--methods", nargs="*", choices=METHODS, default=list(METHODS))
-    arguments = parser.parse_args()
+    parser.add_argument("--sets", nargs="*", default=list(GROUPS), help="sets, or groups of them")
+    usual = [name for name in METHODS if name != "compact defaults"]
+    parser.add_argument("--methods", nargs="*", choices=METHODS, default=usual)
+    parser.add_argument("--suffix", default="", help="added to the methods' names in the file")
+    given = parser.parse_args()
     warnings.simplefilter("ignore")
-    run(arguments.results, arguments.sets, arguments.methods, arguments.folds)
-    report(pd.read_csv(arguments.results))
+    run(given.results, given.sets, given.methods, given.folds, given.suffix)
+    if "compact" in (results := pd.read_csv(given.results)).method.to_numpy():
+        report(results)

@@ -33,7 +33,7 @@ def fuzzylab_objectives() -> dict[str, Any]:
 def fuzzylab_algorithms() -> dict[str, Any]:
     return {
         "compact": fl.Algorithm(
-            description="A dozen short rules on shared labels, searched and tuned: the default.",
+            description="A dozen short rules that add up, each true of its rows: the default.",
             encoding="short_rule_base",
             mate="graft",
             mutate="guided_edit",
@@ -42,12 +42,11 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             parents="favour_best",
             objectives=("charged_error", "rules"),
             estimate="final_charged_error",
-            regression={"evaluations": 450},
-            classification={"evaluations": 600},
+            evaluations=100,
             population_size=20,
             crossover_rate=0.01,
             mutation_rate=0.4,
             patience=8,
-            pick_tolerance=0.005,
+            pick_tolerance=0.0,
         )
     }

@@ -1,73 +1,77 @@
-"""What a genome gains by chance on the training rows, and so loses on unseen ones.
+"""What a genome pays for its choices, as a deviance: what the search could gain by chance.
 
-Charges are deviances, as in Akaike's criterion.
+Its effects and ramp ends pay through their optimism instead.
 """
 
-from math import exp, lgamma, log
+from collections import Counter
+from math import log
 
 import numpy as np
 
-from fuzzylab_plugins.compact.firing import fire
-from fuzzylab_plugins.compact.fitting import Fitting
-from fuzzylab_plugins.compact.genome import Genome
-from fuzzylab_plugins.compact.losses import ELSE_WEIGHT
+from fuzzylab_plugins.compact.genome import Cut, Genome
+from fuzzylab_plugins.compact.lines import NUMBER
+from fuzzylab_plugins.compact.losses import Squares
+from fuzzylab_plugins.compact.sampling import Sample
+from fuzzylab_plugins.compact.screening import set_price
 
-_PER_RAMP, _PER_CATEGORY, _PER_RULE, _PER_MASS = 4.0, 1.5, 2.0, 2.0
-PER_LITERAL = 1.0
-_PER_INPUT = 2.0
-_CLASS_FACTOR = 0.8  # their loss is bounded, so it gains less by chance
 _FEW_ROWS = 10.0  # on tables about this small, full charges would leave no rule at all
-_N_PROBES = 512
-_PROBE_SPREAD = 0.2  # in robust ranges
-_FAINT = 3 * ELSE_WEIGHT
-_GAP_ROWS = 30.0  # if no probe were covered, as many rows would count as missed
+_PER_RULE, _ANY_RULE = 1.5, 3.0
+_USEFUL_SHARE = 1 / 5  # of the inputs: past it, one more is no surprise
+_READING = 0.0005  # a row: where chance gains next to nothing, a part must still be worth reading
+_FIRST_RAMP = 2.0  # for numbers, where a rule on noise would else often pay for itself
+_EASY_RAMPS = 4  # five labels have plain names
+_AMPLE_SIDE, _PER_LACKING = 15, 2.0  # a set's observations, and the charge for each that it lacks
+_CROWDING = 0.02  # a row, for each label past those
+_IMPOSSIBLE = 1e9
 
 
 class Charges:
-    """For a genome's size, and for gaps between its rules."""
+    """For the choice of the inputs, of a rule's further literals, and of each set's members."""
 
-    def __init__(self, fitting: Fitting, scale: float, rng: np.random.Generator) -> None:
-        self.fitting, self.n_inputs = fitting, len(fitting.x)
-        self.scale = scale * fitting.n_rows / (fitting.n_rows + _FEW_ROWS)
-        self.per_cut = [_PER_RAMP] * self.n_inputs
-        for v, groups in fitting.scales.groups.items():
-            self.per_cut[v] = max(_PER_RAMP / 2, _PER_CATEGORY * float(groups.max()))
-        # Rows near the training rows show the gaps that unseen rows would fall into.
-        self.probes = fitting.x.take(rng.integers(fitting.data.n_rows, size=_N_PROBES), axis=1)
-        numeric = ~fitting.scales.is_categorical
-        noise = rng.standard_normal((numeric.sum(), _N_PROBES), np.float32)
-        self.probes[numeric] += _PROBE_SPREAD * noise
+    def __init__(self, sample: Sample, scale: float, max_labels: int) -> None:
+        self.lines, self.max_labels, n_rows = sample.lines, max_labels, sample.loss.n_rows
+        self.scale, reading = scale * n_rows / (n_rows + _FEW_ROWS), scale * _READING * sample.bulk
+        joint = 2 * self.scale * log(len(self.lines))
+        self.per_literal, self.per_effect = joint + reading / 2, reading / 2
+        self.per_rule = _PER_RULE * self.scale + reading - joint  # its first literal is no joint
+        self.sample, self.ample = sample, min(_AMPLE_SIDE, sample.in_table.sum() / 10)
+        self.per_lacking, self._sets = _PER_LACKING * self.scale, dict[Cut, float]()
+        self.per_first_ramp = _FIRST_RAMP * self.scale * isinstance(sample.loss, Squares)
+        self.per_choice = 2 * self.scale
+        self.per_crowding = 10 * self.scale + scale * _CROWDING * sample.bulk
 
-    def for_size(self, genome: Genome) -> float:
-        """Each part has a price, and so has the choice of the used inputs among all."""
-        columns = genome.cuts[:, 0].tolist()
-        n_used = len(set(columns))
-        charge = (
-            sum([self.per_cut[v] for v in columns])
-            + _PER_RULE * genome.n_rules
-            + PER_LITERAL * int(np.count_nonzero(genome.rules >= 0))
-            + _PER_INPUT * (n_used * log(self.n_inputs) - lgamma(n_used + 1))
+    def __call__(self, genome: Genome) -> float:
+        ramps = Counter([cut.line for cut in genome.cuts if cut.kind == NUMBER])
+        return (
+            sum([self._for_ramp(before) for n in ramps.values() for before in range(n)])
+            + sum([self._for_set(cut) for cut in genome.cuts if cut.members])
+            + sum(map(self._for_input, range(len({cut.line for cut in genome.cuts}))))
+            + self.per_rule * genome.n_rules
+            + self.per_literal * sum(map(len, genome.rules))
+            + self.per_effect * int(np.count_nonzero(genome.effects))
         )
-        if self.fitting.n_poles > 2:
-            charge += _PER_MASS * (int(np.count_nonzero(genome.masses)) - genome.n_rules)
-        charge *= self.scale
-        if self.fitting.is_classes:
-            return _CLASS_FACTOR * charge
-        return charge / max(1 - charge / (2 * self.fitting.n_rows), 0.1)  # the variance is a guess
 
-    def for_new_cut(self, column: int, used: set[int]) -> float:
-        novelty = 0.0 if column in used else _PER_INPUT * log(self.n_inputs / (len(used) + 1))
-        return self.scale * (self.per_cut[column] + novelty)
+    def for_new_cuts(self, genome: Genome) -> np.ndarray:
+        """For each line, the price of one more cut on it, before the choice of a set's members."""
+        used = Counter([cut[:2] for cut in genome.cuts])
+        prices = np.full(len(self.lines), self._for_input(len(used)))
+        prices[self.lines.kinds == NUMBER] += self.per_first_ramp
+        for (kind, line), count in used.items():
+            prices[line] = self._for_ramp(count) if kind == NUMBER else 0.0
+        return prices
 
-    def for_gaps(self, genome: Genome, deviance: float) -> float:
-        """An unseen row that no rule reaches gets the mean, which can ruin an accurate model."""
-        if not genome.n_rules:
-            return 0.0
-        degrees = np.empty((len(genome.cuts), _N_PROBES), np.float32)
-        firing = np.empty((genome.n_rules, _N_PROBES), np.float32)
-        fire(self.probes, genome.cuts, genome.ends, genome.rules, degrees, firing)
-        bare = _FAINT / (_FAINT + genome.masses.sum(axis=1) @ firing)
-        missed, n_rows = _GAP_ROWS * float(bare @ bare) / _N_PROBES, self.fitting.n_rows
-        if self.fitting.is_classes:
-            return missed
-        return n_rows * log(1 + missed / n_rows * exp(-deviance / n_rows))
+    def _for_input(self, before: int) -> float:
+        odds = (len(self.lines) - before) / (before + 1) * _USEFUL_SHARE / (1 - _USEFUL_SHARE)
+        return self.scale * (2 * log(max(1.0, odds)) + _ANY_RULE * (before == 0))
+
+    def _for_ramp(self, before: int) -> float:
+        if before + 2 > self.max_labels:
+            return _IMPOSSIBLE
+        return self.per_crowding * (before >= _EASY_RAMPS) if before else self.per_first_ramp
+
+    def _for_set(self, cut: Cut) -> float:
+        if cut not in self._sets:
+            sides = np.bincount(self.sample.values(cut) > 0, self.sample.in_table, 2)
+            sizes = len(cut.members), cut.members.count(1), sides.min()
+            self._sets[cut] = set_price(*sizes, self.per_choice, self.ample, self.per_lacking)
+        return self._sets[cut]

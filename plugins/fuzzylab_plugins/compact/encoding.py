@@ -1,39 +1,38 @@
 """The encoding of `compact`, which holds the rows that its operators work on."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.errors import SettingError, check_choice, check_number
-from fuzzylab_plugins.compact import growth
-from fuzzylab_plugins.compact.bounds import LEAST_WIDTH
+from fuzzylab.errors import SettingError, check_number
+from fuzzylab.kit import MAX_LABELS
+from fuzzylab_plugins.compact import growth, moves
 from fuzzylab_plugins.compact.decoding import DecodedRules
-from fuzzylab_plugins.compact.fitting import Fitting
-from fuzzylab_plugins.compact.genome import Draft, Genome
-from fuzzylab_plugins.compact.links import favoured_inputs
-from fuzzylab_plugins.compact.neighbours import Neighbours, neighbours_of
-from fuzzylab_plugins.compact.sampling import sample
-from fuzzylab_plugins.compact.scales import InputScales, Poles
+from fuzzylab_plugins.compact.genome import Draft, Genome, ramp_lines, without_rules
+from fuzzylab_plugins.compact.lines import Lines
+from fuzzylab_plugins.compact.proposing import Proposer
+from fuzzylab_plugins.compact.sampling import Drawer, Sample
 from fuzzylab_plugins.compact.scoring import Scorer
-from fuzzylab_plugins.compact.vectors import MOST_MIXED
+from fuzzylab_plugins.compact.targets import Targets
 
-_DEFAULT_RULES = 20
+_DEFAULT_RULES, _RULES_A_CLASS = 24, 3
+_LARGEST_BATCH = 12
+_CLASSES_A_SAMPLE = 16
 _FEWEST_ROWS = 500
 _MOST_FINAL_CELLS = 10_000_000
-_SMALL_TABLE = 500
-_DRAWS = 32
-_MISSES_A_PART = 0.5  # more to expect on unseen rows, for each cut and each rule
 
 
 class ShortRuleBase:
-    """Short rules over one strong partition an input.
+    """Short rules that add up, over one strong partition an input.
 
     Args:
-        max_rules: by default 20, or 1.5 times the number of classes if that is more.
-        size_charge: scales what a model is charged for its size; more gives smaller models.
-        rule_weights: whether rules may differ in weight.
-        made_up_rows: whether a small table of classes may be steadied by rows near its own.
+        max_rules: by default 24, or three for each class if that is more.
+        max_labels: of an input. By default more than five are allowed where they gain much.
+        max_effects: the most classes whose odds one rule moves.
+        size_charge: scales what a model is charged for its choices; more gives smaller models.
+        growths: how many rule bases are grown for a first population.
         search_rows, final_rows: the most rows that the search and its last tuning fit.
     """
 
@@ -44,108 +43,122 @@ class ShortRuleBase:
         max_rules: int | None = None,
         *,
         max_conditions: int = 4,
-        max_labels: int = 5,
+        max_labels: int | None = None,
+        max_effects: int = 4,
         size_charge: float = 1.0,
-        rule_weights: bool = True,
-        made_up_rows: bool = True,
-        search_rows: int = 4000,
+        growths: int = 3,
+        search_rows: int = 3000,
         final_rows: int = 50_000,
     ) -> None:
-        check_number("max_conditions", max_conditions, 1, whole=True)
-        check_number("max_labels", max_labels, 2, 9, whole=True)
+        counts = {"max_conditions": max_conditions, "max_effects": max_effects, "growths": growths}
+        for name, count in counts.items():
+            check_number(name, count, 1, whole=True)
+        if max_labels is not None:
+            check_number("max_labels", max_labels, 2, MAX_LABELS, whole=True)
         check_number("size_charge", size_charge, 0, 1e6)
-        check_choice("rule_weights", rule_weights, (True, False))
-        check_choice("made_up_rows", made_up_rows, (True, False))
         check_number("search_rows", search_rows, 10, whole=True)
         check_number("final_rows", final_rows, 10, whole=True)
-        self.rng, self.max_conditions, self.max_labels = rng, int(max_conditions), int(max_labels)
-        self.max_rules = max_rules or max(_DEFAULT_RULES, 3 * len(data.schema.classes) // 2)
-        n_outputs = len(data.schema.outputs)
+        self.targets, n_classes = Targets(data), len(data.schema.classes)
+        n_outputs = 1 if n_classes else len(self.targets)
+        self.data, self.rng, self.size_charge = data, rng, size_charge
+        self.max_rules = max_rules or max(_DEFAULT_RULES, _RULES_A_CLASS * n_classes)
+        self.max_conditions, self.max_labels = int(max_conditions), int(max_labels or MAX_LABELS)
+        self.max_effects = int(max_effects) if n_classes else n_outputs
+        # Rules for different classes hardly interfere, so several are edited at once.
+        self.batch = max(1, min(n_classes // 3, _LARGEST_BATCH))
+        self.growths = -(-growths // self.batch)
+        self.finalists: set[bytes] = set()
+        self.search: Scorer
+
+        search_rows = int(search_rows * np.clip(n_classes / _CLASSES_A_SAMPLE, 1, 4))
         search_rows = max(search_rows // n_outputs, min(search_rows, _FEWEST_ROWS))
         final_rows = min(final_rows, _MOST_FINAL_CELLS // data.n_inputs) // n_outputs
-        final = sample(data, max(final_rows, search_rows), rng)
-        self.scales, self.poles = InputScales(final), Poles(final)
-        self.rule_weights = rule_weights
+        final_rows = max(final_rows, search_rows)
+        drawer = Drawer(data, self.targets, rng)
+        self.lines = Lines(data, data.take(drawer.draw(min(final_rows, 4 * search_rows))[0]))
+        self._search_on(drawer.draw(search_rows))
+        self._pilot = growth.stages(self, self.empty)
+        if not self.search.sample.is_whole:
+            drawer.favour_misses(self.decode(min(self._pilot, key=self.search)).outputs(data))
+            stages = _best_of_each_size(self._pilot, self.search)
+            self._search_on(drawer.draw(search_rows))
+            self._pilot = [self.search.tuned(genome, 2) or genome for genome in stages]
+            if final_rows > search_rows:
+                self.final = self._scorer(drawer.draw(final_rows))
 
-        def scorer(rows: fl.Dataset, extra: Neighbours | None = None) -> Scorer:
-            fitting = Fitting(rows, self.scales, self.poles, extra)
-            return Scorer(fitting, size_charge, rule_weights, rng)
+    def _scorer(self, drawn: tuple[np.ndarray, np.ndarray]) -> Scorer:
+        sample = Sample(self.data, *drawn, self.lines, self.targets)
+        return Scorer(sample, self.size_charge, self.max_labels)
 
-        self.search = self.final = scorer(final)
-        if final.n_rows > search_rows:
-            self.search = scorer(sample(final, search_rows, rng))
-        self.census = (
-            data if final is data else data.take(rng.integers(data.n_rows, size=final.n_rows))
-        )
-        self.favoured = favoured_inputs(self.search.fitting)
-        self.n_draws = _DRAWS + min(data.n_inputs // 2, 100)
-        if not data.schema.classes:
-            if self.search.fitting.data.n_rows <= _SMALL_TABLE:
-                self.search.allow_for_tails(growth.quick_fit(self))
-        elif made_up_rows and self.search is self.final and (extra := self._neighbours()):
-            self.search = self.final = scorer(final, extra)
+    def _search_on(self, drawn: tuple[np.ndarray, np.ndarray]) -> None:
+        self.search = self.final = self._scorer(drawn)
+        self.proposer = Proposer(self.search, self.max_conditions, self.rng)
 
-    def _neighbours(self) -> Neighbours | None:
-        """Made-up rows; but none where a few rules already do better than their smoother."""
-        fitting = self.search.fitting
-        data, x = fitting.data, fitting.x[:, : fitting.data.n_rows]
-        found = neighbours_of(data, x, self.scales.is_categorical, self.rng)
-        if found is None:
-            return None
-        rival = growth.quick_fit(self)
-        votes = rival.masses.T @ fitting.fire(rival).firing[:, : data.n_rows]
-        misses = data.weights @ (votes.argmax(axis=0) != data.y)
-        misses += _MISSES_A_PART * (len(rival.cuts) + rival.n_rules)
-        return found if found.misses <= misses else None
+    @property
+    def empty(self) -> Genome:
+        return without_rules(self.search.sample.loss.start)
 
     def population(self, n: int) -> list[Genome]:
-        """The stages of rule bases that are grown greedily, a rule at a time."""
-        genomes: list[Genome] = []
-        while len(genomes) < n:
-            stages = growth.stages(self)
-            room = min(n - len(genomes), len(stages))
-            genomes += [stages[s] for s in np.linspace(len(stages) - 1, 0, room).astype(int)]
-        return genomes
+        """The best of each size, of rule bases that are grown greedily."""
+        grown, self._pilot = self._pilot or growth.stages(self, self.empty), []
+        for turn in range(1, self.growths):
+            start = turn == 1 and growth.hidden_pair(self, min(grown, key=self.search))
+            grown += growth.stages(self, start or self.empty)
+        best = _best_of_each_size(grown, self.search)
+        return [best[s] for s in np.linspace(len(best) - 1, 0, n).round().astype(int)]
+
+    def affordable(self, steps: int) -> int:
+        """With many classes a step is slow, so fewer are taken."""
+        return min(steps, max(2, steps // self.batch))
+
+    def tuned(self, genome: Genome, steps: int, rival: Genome | None = None) -> Genome | None:
+        """As `Scorer.tuned`, on the search's rows; then its rules may move other lanes too."""
+        steps = self.affordable(steps)
+        tuned = self.search.tuned(genome, steps, rival)
+        if tuned is None or len(self.targets) == 1 or not tuned.n_rules:
+            return tuned
+        spread = moves.spread_effects(tuned, self)
+        return (spread and self.search.tuned(spread, steps, tuned)) or tuned
 
     def tidy(self, draft: Draft) -> Genome:
         """The genome of an edited draft."""
-        genome = draft.tidied(self.scales.limits, len(self.poles))
-        if len(self.poles) > MOST_MIXED:
-            np.put_along_axis(genome.masses, genome.masses.argsort()[:, :-MOST_MIXED], 0, axis=1)
-        if not self.rule_weights:
-            genome.masses /= genome.masses.sum(axis=1, keepdims=True)
+        genome = draft.tidied(self.lines)
+        if len(self.targets) > self.max_effects:  # twins that merge may bring too many together
+            least = np.argsort(abs(genome.effects), axis=1)[:, : -self.max_effects]
+            np.put_along_axis(genome.effects, least, 0, axis=1)
         return genome
 
     def decode(self, genome: Genome) -> DecodedRules:
         return DecodedRules(genome, self)
 
     def is_valid(self, genome: Any) -> bool:
-        """Tidy, and within the limits on rules, conditions, labels and the ramps' widths."""
+        """Tidy, and within the limits on rules, conditions and labels."""
         if not isinstance(genome, Genome) or genome.n_rules > self.max_rules:
             return False
-        cuts, ends, rules, masses = genome.cuts, genome.ends, genome.rules, genome.masses
+        cuts, rules = genome.cuts, genome.rules
         if not (
-            np.isfinite(ends).all()
-            and np.isfinite(masses).all()
-            and (masses >= 0).all()
-            and masses.any(axis=1).all()
-            and masses.shape == (len(rules), len(self.poles))
-            and (rules < 2 * len(cuts)).all()
-            and ((cuts[:, 0] >= 0) & (cuts[:, 0] < len(self.scales.limits))).all()
+            genome.effects.shape == (len(rules), len(self.targets))
+            and (np.count_nonzero(genome.effects, axis=1) <= self.max_effects).all()
+            and genome.ends.shape == (len(cuts), 2)
+            and all(np.isfinite(part).all() for part in (genome.ends, genome.effects, genome.start))
+            and all(0 <= literal < 2 * len(cuts) for rule in rules for literal in rule)
+            and all(0 <= cut.line < len(self.lines) for cut in cuts)
         ):
             return False
-        draft = genome.draft()
-        tidy, is_ramp = self.tidy(draft), cuts[:, 1] == 0
+        tidy = self.tidy(genome.draft())
+        inputs = [Counter(self.lines.inputs[list({cuts[c >> 1].line for c in r})]) for r in rules]
         return bool(
-            np.array_equal(tidy.cuts, cuts)
-            and np.array_equal(tidy.rules, rules)
-            and np.allclose(tidy.ends, ends)
-            and (np.diff(ends[is_ramp]) > 0.999 * LEAST_WIDTH).all()
-            and (np.bincount(cuts[is_ramp, 0]) < self.max_labels).all()
-            and all(
-                len({draft.cuts[c >> 1][0] for c in r}) <= self.max_conditions for r in draft.rules
-            )
+            (tidy.cuts, tidy.rules) == (cuts, rules)
+            and np.allclose(tidy.ends, genome.ends)
+            and (np.bincount(ramp_lines(cuts)) < self.max_labels).all()
+            and all(own.total() == len(own) <= self.max_conditions for own in inputs)
         )
+
+
+def _best_of_each_size(genomes: list[Genome], scorer: Scorer) -> list[Genome]:
+    """By rising size; without rules only if there is no other."""
+    best = {genome.n_rules: genome for genome in sorted(genomes, key=scorer, reverse=True)}
+    return [best[size] for size in sorted(best) if size or len(best) == 1]
 
 
 def checked(encoding: Any, user: str) -> ShortRuleBase:

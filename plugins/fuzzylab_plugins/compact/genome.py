@@ -1,97 +1,135 @@
-"""Short rules over shared cuts, as arrays."""
+"""Short rules over shared cuts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzylab_plugins.compact.bounds import separate
+from fuzzylab_plugins.compact.lines import NUMBER, Lines
+from fuzzylab_plugins.compact.stepping import separate
 
 
-@dataclass(eq=False, slots=True)
-class Genome:
-    """A rule base. A cut is a ramp between two labels of an input, or a set of its categories.
+class Cut(NamedTuple):
+    """A ramp between two labels of a number, a flag, or a set of categories.
 
-    Attributes:
-        cuts: a line a cut, sorted: its input, and its categories as bits (0 for a ramp).
-        ends: where each ramp starts and stops, in robust ranges from the input's median.
-        rules: a line of sorted literals a rule, padded with -1. Literal 2s is "above cut s" or
-            "in its set", and 2s + 1 is the opposite.
-        masses: rules x poles. A line adds up to the rule's weight, and mixes its consequent.
+    `members` has a byte for each category: 1 if it is in the set.
     """
 
-    cuts: np.ndarray
+    kind: int
+    line: int
+    members: bytes = b""
+
+
+@dataclass(frozen=True, eq=False)
+class Genome:
+    """A rule base, which is never changed: edit a `draft` of it.
+
+    Attributes:
+        cuts: sorted, so the ramps come first, and those of one input in rising order.
+        ends: cuts x 2: where each starts and stops to rise, in the units of `Lines`.
+        rules: the sorted literals of each. Literal 2s is "above cut s" or "in its set", and
+            2s + 1 is the opposite.
+        effects: rules x lanes; most are 0 where there are many classes.
+        start: the score of each lane before any rule.
+    """
+
+    cuts: tuple[Cut, ...]
     ends: np.ndarray
-    rules: np.ndarray
-    masses: np.ndarray
+    rules: tuple[tuple[int, ...], ...]
+    effects: np.ndarray
+    start: np.ndarray
 
     @property
     def n_rules(self) -> int:
         return len(self.rules)
 
     def copy(self) -> Genome:
-        return Genome(self.cuts.copy(), self.ends.copy(), self.rules.copy(), self.masses.copy())
+        return self
 
     def tobytes(self) -> bytes:
-        return b"".join([a.tobytes() for a in (self.cuts, self.ends, self.rules, self.masses)])
+        return self._key
+
+    @cached_property
+    def _key(self) -> bytes:
+        numbers = [part.tobytes() for part in (self.ends, self.effects, self.start)]
+        return b"".join([repr(([cut[1:] for cut in self.cuts], self.rules)).encode(), *numbers])
 
     def draft(self) -> Draft:
-        rules = [[literal for literal in rule if literal >= 0] for rule in self.rules.tolist()]
-        return Draft(self.cuts.tolist(), self.ends.tolist(), rules, list(self.masses.copy()))
+        rules = list(map(list, self.rules))
+        return Draft(list(self.cuts), self.ends.tolist(), rules, [*self.effects.copy()], self.start)
 
 
-def without_rules(n_poles: int) -> Genome:
-    whole = np.int64
-    return Genome(
-        np.zeros((0, 2), whole), np.zeros((0, 2)), np.zeros((0, 1), whole), np.zeros((0, n_poles))
-    )
+def without_rules(start: np.ndarray) -> Genome:
+    return Genome((), np.zeros((0, 2)), (), np.zeros((0, len(start))), start.astype(float))
+
+
+def padded(rules: Sequence[Sequence[int]]) -> np.ndarray:
+    """A line of literals a rule, filled up with -1."""
+    width = max([1, *map(len, rules)])
+    lines = [[*rule, *[-1] * (width - len(rule))] for rule in rules]
+    return np.array(lines, np.int64).reshape(-1, width)
 
 
 @dataclass(slots=True)
 class Draft:
     """A genome's parts as lists, free to edit in any order. `encoding.tidy` makes it a genome."""
 
-    cuts: list[Any]
+    cuts: list[Cut]
     ends: list[Any]
     rules: list[list[int]]
-    masses: list[np.ndarray]
+    effects: list[np.ndarray]
+    start: np.ndarray
 
-    def add_cut(self, column: int, ends: Sequence[float], categories: int = 0) -> int:
-        """Returns the literal of the new cut's rising side."""
-        self.cuts.append([column, categories])
-        self.ends.append(list(ends))
-        return 2 * len(self.cuts) - 2
+    def add_cut(self, cut: Cut, ends: Sequence[float] = (0.0, 1.0)) -> int:
+        """Returns the literal of the cut's rising side. A flag or a set is never there twice."""
+        is_opposite = cut.members[:1] == b"\1"  # a set and the other categories are one cut
+        if is_opposite:
+            cut = cut._replace(members=(~np.frombuffer(cut.members, np.bool_)).tobytes())
+        if cut.kind == NUMBER or cut not in self.cuts:
+            self.cuts.append(cut)
+            self.ends.append(list(ends))
+            return 2 * len(self.cuts) - 2 + is_opposite
+        return 2 * self.cuts.index(cut) + is_opposite
 
-    def add_rule(self, literals: list[int], masses: np.ndarray) -> None:
-        self.rules.append(literals)
-        self.masses.append(masses)
+    def add_rule(self, literals: Sequence[int], effects: np.ndarray) -> None:
+        self.rules.append(list(literals))
+        self.effects.append(effects)
 
     def drop_rule(self, position: int) -> None:
-        del self.rules[position], self.masses[position]
+        del self.rules[position], self.effects[position]
 
-    def tidied(self, limits: np.ndarray, n_poles: int) -> Genome:
-        """Sorted, with twins merged, and without idle literals, impossible rules or unused cuts."""
-        cuts, ends = self.cuts, self.ends
+    def tidied(self, lines: Lines) -> Genome:
+        """Sorted, with twins merged, and without idle literals, idle rules or unused cuts."""
+        cuts, ends, start = self.cuts, self.ends, self.start
         order = sorted(range(len(cuts)), key=lambda s: (cuts[s], ends[s][0] + ends[s][1]))
         in_order = [cuts[s] for s in order]
         renamed = _renaming(order, len(cuts))
         merged: dict[tuple[int, ...], np.ndarray] = {}
-        for rule, masses in zip(self.rules, self.masses, strict=True):
-            if key := _essential(sorted([renamed[literal] for literal in rule]), in_order):
-                merged[key] = merged[key] + masses if key in merged else masses
-        if not merged:
-            return without_rules(n_poles)
-        used = sorted({literal >> 1 for rule in merged for literal in rule})
-        renamed, width = _renaming(used, len(cuts)), max(map(len, merged))
-        genome = Genome(
-            np.array([in_order[s] for s in used], np.int64),
-            np.array([ends[order[s]] for s in used], float),
-            np.array([[renamed[c] for c in r] + [-1] * (width - len(r)) for r in merged], np.int64),
-            np.array(list(merged.values()), float),
-        )
-        separate(genome.cuts, genome.ends, limits)
-        return genome
+        for rule, effects in zip(self.rules, self.effects, strict=True):
+            if not rule:
+                start = start + effects
+            elif key := _essential(sorted([renamed[literal] for literal in rule]), in_order):
+                merged[key] = merged[key] + effects if key in merged else effects
+        for key in [key for key in merged if len(key) == 1 and key[0] & 1]:
+            other = merged.get((key[0] ^ 1,))  # the two sides of a cut say one thing
+            if other is not None and ((other != 0) == (merged[key] != 0)).all():
+                start, merged[key[0] ^ 1,] = start + merged[key], other - merged.pop(key)
+        all_effects = np.array([*merged.values()], float).reshape(-1, len(start))
+        is_live = all_effects.any(axis=1)
+        rules = [rule for rule, lives in zip(merged, is_live.tolist(), strict=True) if lives]
+        used = sorted({literal >> 1 for rule in rules for literal in rule})
+        renamed = _renaming(used, len(cuts))
+        kept = tuple([in_order[s] for s in used])
+        kept_ends = np.array([ends[order[s]] for s in used], float).reshape(-1, 2)
+        separate(ramp_lines(kept), kept_ends.reshape(-1), lines.limits)
+        renumbered = tuple([tuple([renamed[literal] for literal in rule]) for rule in rules])
+        return Genome(kept, kept_ends, renumbered, all_effects[is_live], start)
+
+
+def ramp_lines(cuts: Sequence[Cut]) -> np.ndarray:
+    return np.array([cut.line for cut in cuts if cut.kind == NUMBER], np.int64)
 
 
 def _renaming(kept: list[int], n_cuts: int) -> list[int]:
@@ -102,19 +140,19 @@ def _renaming(kept: list[int], n_cuts: int) -> list[int]:
     return renamed
 
 
-def _essential(literals: list[int], cuts: list[Any]) -> tuple[int, ...]:
-    """Of sorted literals, the tightest bounds on each input; none if they exclude each other."""
+def _essential(literals: list[int], cuts: list[Cut]) -> tuple[int, ...]:
+    """Of sorted literals, the tightest bounds on each line; none if they exclude each other."""
     kept: list[int] = []
     last = -1
     for literal in literals:
-        column, categories = cuts[literal >> 1]
-        if column == last:
-            if categories or kept[-1] & literal & 1:
+        cut = cuts[literal >> 1]
+        if cut.line == last:
+            if cut.members or kept[-1] & literal & 1:
                 continue
             if kept[-1] & 1 or kept[-1] == literal ^ 1:
                 return ()
             if not literal & 1:
                 kept.pop()
         kept.append(literal)
-        last = column
+        last = cut.line
     return tuple(kept)

@@ -10,16 +10,16 @@ from fuzzylab.errors import check_number
 from fuzzylab.kit import non_dominated
 from fuzzylab_plugins.compact import moves
 from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
-from fuzzylab_plugins.compact.genome import Draft, Genome
+from fuzzylab_plugins.compact.genome import Cut, Draft, Genome
 
-_PRUNING_CHOICES = (None, 3, 3)  # drop the least useful rule of all, or of a few at random
-_LEAST_GAIN = 0.5  # in deviance
+_FINAL_STEPS = _LARGEST_PRUNED = 20
+_REFINEMENTS = {1: 2, 2: 8, 3: 24, 4: 8, 5: 4}  # last edits of the smallest models, by their size
 
 
 def guided_edit(
     individual: fl.Individual, *, encoding: Any, rng: np.random.Generator
 ) -> tuple[fl.Individual]:
-    """Mutation: add, split, edit, drop or replace a rule, guided by the residual."""
+    """Mutation: add, refine, drop or replace a rule, or regroup a set, guided by the residual."""
     genome = moves.any_move(individual.genome, checked(encoding, "guided_edit"), rng)
     return (individual.with_genome(genome),)
 
@@ -45,12 +45,14 @@ def _grafted(
             for c in given.rules[r]
         ]
         if sorted(literals) not in draft.rules:
-            draft.add_rule(literals, given.masses[r] / 4)
+            if host.n_rules >= encoding.max_rules:
+                draft.drop_rule(int(rng.integers(host.n_rules)))
+            draft.add_rule(literals, given.effects[r] / 4)
             break
-    return moves.within_limit(encoding.tidy(draft), encoding, rng)
+    return encoding.tidy(draft)
 
 
-def _adopt(draft: Draft, cut: list[int], ends: list[float], max_ramps: int) -> int:
+def _adopt(draft: Draft, cut: Cut, ends: list[float], max_ramps: int) -> int:
     """The draft's nearest cut if that overlaps the given one, or there is no room; else a copy."""
     own = [s for s, other in enumerate(draft.cuts) if other == cut]
     if own:
@@ -58,49 +60,58 @@ def _adopt(draft: Draft, cut: list[int], ends: list[float], max_ramps: int) -> i
         start, stop = draft.ends[nearest]
         if len(own) >= max_ramps or (start < ends[1] and ends[0] < stop):
             return 2 * nearest
-    return draft.add_cut(cut[0], ends, cut[1])
+    return draft.add_cut(cut, ends)
 
 
 class LevenbergMarquardt:
-    """Tuning of a child's ramps, weights and consequents together.
+    """Tuning of a child's ramps and effects together.
 
     A child that will not beat the best of its size is abandoned early, and refused.
     """
 
-    def __init__(self, encoding: Any, *, tuning_steps: int = 10) -> None:
+    def __init__(self, encoding: Any, *, tuning_steps: int = 8) -> None:
         check_number("tuning_steps", tuning_steps, 0, whole=True)
         self.encoding, self.steps = checked(encoding, "levenberg_marquardt"), tuning_steps
-        self.bounds: dict[int, float] = {}
+        self.rivals: dict[int, Genome] = {}
         self.champions: dict[int, Genome] = {}
 
     def __call__(self, child: fl.Individual, parent: fl.Individual) -> fl.Individual:
-        scorer, genome = self.encoding.search, child.genome.copy()
-        bound = self.bounds.get(genome.n_rules, np.inf) - _LEAST_GAIN
-        if len(child.fitness.weights) > 2:  # it may yet win on a further objective
-            bound = np.inf
-        if scorer.tune(genome, self.steps, bound) > bound:
+        if child.genome.tobytes() == parent.genome.tobytes():
             return parent
-        return child.with_genome(genome)
+        rival = self.rivals.get(child.genome.n_rules)
+        if len(child.fitness.weights) > 2:  # it may yet win on a further objective
+            rival = None
+        tuned = self.encoding.tuned(child.genome, self.steps, rival)
+        return parent if tuned is None else child.with_genome(tuned)
 
     def observe(self, population: Sequence[fl.Individual]) -> None:
-        """Freeze the score to beat at each size."""
-        self.bounds = {}
+        """Freeze the genome to beat at each size."""
         for individual in population:
-            genome = individual.genome
-            score = self.encoding.search.score(genome)
-            if score < self.bounds.get(genome.n_rules, np.inf):
-                self.bounds[genome.n_rules], self.champions[genome.n_rules] = score, genome
+            self._challenge(individual.genome)
+        self.rivals = {i.genome.n_rules: self.champions[i.genome.n_rules] for i in population}
+
+    def _challenge(self, genome: Genome | None) -> None:
+        if genome is not None:
+            rival = self.champions.get(genome.n_rules, genome)
+            self.champions[genome.n_rules] = min(rival, genome, key=self.encoding.search)
+
+    def _try(self, genome: Genome) -> None:
+        self._challenge(self.encoding.tuned(genome, self.steps, self.champions.get(genome.n_rules)))
 
     def _prune_champions(self) -> None:
         """The search dwells on the best sizes, so smaller ones gain from what those have found."""
-        encoding, champions = self.encoding, self.champions
-        for size in range(max(champions, default=0), 2, -1):
-            for among in _PRUNING_CHOICES if size in champions else ():
-                pruned = moves.drop_rule(champions[size], encoding, encoding.rng, among or size)
-                rival = champions.get(pruned.n_rules)
-                bound = encoding.search.score(rival) if rival else np.inf
-                if encoding.search.tune(pruned, self.steps, bound) < bound:
-                    champions[pruned.n_rules] = pruned
+        encoding, champions, rng = self.encoding, self.champions, self.encoding.rng
+        largest = max(champions, default=0)
+        if encoding.batch > 1:  # too many sizes to visit them all
+            largest = min([size for size in champions if size >= _LARGEST_PRUNED], default=largest)
+        for size in range(largest, 1, -1):
+            if size in champions:
+                self._try(moves.drop_rule(champions[size], encoding, rng, focus=1.0))
+            for turn in range(_REFINEMENTS.get(size - 1, 0) * (size - 1 in champions)):
+                if turn % 3 == 1 and size > 2:
+                    self._try(moves.renew_rule(champions[size - 1], encoding, rng))
+                else:
+                    self._try(moves.extend(champions[size - 1], encoding, rng, may_add=False))
 
     def finish(self, individuals: Sequence[fl.Individual], evaluator: Any) -> list[fl.Individual]:
         """Add the best that was seen of each size, and tune the front on the final rows."""
@@ -114,13 +125,13 @@ class LevenbergMarquardt:
         ]
         for individual in added:
             individual.fitness.values = evaluator.evaluate(individual)
-        self.bounds, self.champions = {}, {}
-        finalists = [*individuals, *added]
-        if self.encoding.final is self.encoding.search:
+        self.rivals, self.champions = {}, {}
+        finalists, final = [*individuals, *added], self.encoding.final
+        if final is self.encoding.search:
             return finalists
         if all(individual.fitness.valid for individual in finalists):
             finalists = non_dominated(finalists)
-        tuned = [individual.with_genome(individual.genome.copy()) for individual in finalists]
-        for individual in tuned:
-            self.encoding.final.tune(individual.genome, self.steps)
-        return tuned
+        steps = self.encoding.affordable(_FINAL_STEPS)
+        genomes = [final.tuned(individual.genome, steps) for individual in finalists]
+        self.encoding.finalists = {genome.tobytes() for genome in genomes if genome}
+        return [individuals[0].with_genome(genome) for genome in genomes]

@@ -1,63 +1,75 @@
-"""Weights and class shares that are easy to read, at next to no cost in error."""
+"""A genome's numbers in the data's units, with no more digits than the rows can tell apart."""
+
+from dataclasses import replace
+from math import exp, floor, log, log10
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzylab_plugins.compact.fitting import Fitting
-from fuzzylab_plugins.compact.genome import Genome
-from fuzzylab_plugins.compact.losses import ELSE_WEIGHT
+from fuzzylab_plugins.compact.fitting import Fit
+from fuzzylab_plugins.compact.genome import Genome, ramp_lines
 
-_PURIFICATIONS = (0.0, 0.5, 0.7, 0.85, 0.95, 1.0)
-_MOST_DIGITS = 4  # as many as are printed
-_ALLOWANCE, _ALLOWANCE_A_ROW = 1.0, 0.003  # in deviance: 0.3% of a squared error
+_DIGITS = 2, 4  # of an effect; four are printed
+_PARTS_OF_A_RAMP = 5, 1000  # the coarsest and the finest steps for its ends
 
 
-def plain_numbers(
-    genome: Genome, fitting: Fitting, rule_weights: bool
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each rule's weight (the largest is 1), its mixture of poles, and the weight of ELSE.
+class Numbers(NamedTuple):
+    """`edges` has the two ends of each ramp. `fit` is that of these very numbers."""
 
-    Weights are all 1 if that fits as well, and else have as few digits as fit as well.
-    """
-    work, masses = fitting.fire(genome), genome.masses
-    if fitting.is_classes and rule_weights:
-        masses = _purified(masses, work.firing, fitting)
-    exact = masses.sum(axis=1)
-    mixtures, top = masses / exact[:, None], exact.max()
-    if fitting.is_classes:
-        mixtures = _whole_percent(mixtures)
-    allowed = fitting.deviance(masses, work) + max(_ALLOWANCE, _ALLOWANCE_A_ROW * fitting.n_rows)
-    for digits in range(_MOST_DIGITS + 1):
-        weights = np.array([_rounded(w / top, digits) if digits else 1.0 for w in exact])
-        else_weight = _rounded(ELSE_WEIGHT / top, max(digits - 1, 1))
-        rounded = mixtures * weights[:, None] * ELSE_WEIGHT / else_weight
-        if not rule_weights or fitting.deviance(rounded, work) <= allowed:
-            break
-    return weights, mixtures, else_weight
+    edges: np.ndarray
+    effects: np.ndarray
+    fit: Fit
 
 
-def _rounded(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
+def rounded(genome: Genome, firmness: np.ndarray, encoding: Any) -> Numbers:
+    """Where rounding would make a rule untrue, it keeps more digits."""
+    scorer, lines, targets = encoding.final, encoding.lines, encoding.targets
+    of_ends = ramp_lines(genome.cuts).repeat(2)
+    centres, spans = lines.centres[of_ends], lines.spans[of_ends]
+    low, high = encoding.data.schema.bounds[of_ends, :2].T
+    exact = (centres + spans * genome.ends.ravel()[: len(of_ends)]).clip(low, high)
+    units = targets.spreads[targets.scores]
+    # A step of this size costs a third of what chance does, or as much of a 2,000th of the loss.
+    leeway = 2 * np.sqrt(max(1.0, scorer.sample.bulk / 2000) / (firmness.astype(float) + 1e-12))
+    rules, lanes = genome.effects.nonzero()
+    for care in (1.0, 0.1):
+        slack = care * leeway[: len(exact)] * spans
+        is_whole = lines.is_whole[of_ends] & (
+            abs(exact.round() - exact) < np.minimum(2 * slack, care)
+        )
+        edges = np.where(is_whole, exact.round(), _edges(exact, of_ends, slack, care)).clip(
+            low, high
+        )
+        effects = genome.effects * units
+        steps = care * leeway[len(leeway) - len(rules) :] * units[lanes]
+        pairs = zip(effects[rules, lanes].tolist(), steps.tolist(), strict=True)
+        effects[rules, lanes] = [(_odds if targets.classes else _number)(*pair) for pair in pairs]
+        ends = genome.ends.copy()
+        ends.reshape(-1)[: len(edges)] = (edges - centres) / spans
+        are_apart = (np.diff(edges) >= 0) | (np.diff(of_ends) > 0)
+        if (ends[:, 0] < ends[:, 1]).all() and are_apart.all():
+            fit = Fit(scorer.sample, replace(genome, ends=ends, effects=effects / units))
+            if fit.loss < np.inf:
+                return Numbers(edges, effects, fit)
+    return Numbers(exact, genome.effects * units, Fit(scorer.sample, genome))
 
 
-def _whole_percent(shares: np.ndarray) -> np.ndarray:
-    """Rounded down, with what is left given to the largest remainders."""
-    percent, remainders = np.divmod(100 * shares, 1)
-    ranks = np.argsort(-remainders, axis=1, kind="stable").argsort(axis=1)
-    return (percent + (ranks < 100 - percent.sum(axis=1, keepdims=True))) / 100
+def _edges(exact: np.ndarray, lines: np.ndarray, steps: np.ndarray, care: float) -> np.ndarray:
+    widths = np.diff(exact)[::2].repeat(2)
+    steps = steps.clip(widths / _PARTS_OF_A_RAMP[1], care * widths / _PARTS_OF_A_RAMP[0])
+    is_near = (lines[1:] == lines[:-1]) & (np.diff(exact) < steps[1:] + steps[:-1])
+    for e in np.flatnonzero(is_near).tolist():  # on one grid, neighbours cannot cross
+        steps[e] = steps[e + 1] = min(steps[e], steps[e + 1])
+    places = -np.floor(np.log10(steps.clip(1e-300))).astype(int)
+    return np.array(list(map(round, exact.tolist(), places.tolist(), strict=True)), float)
 
 
-def _purified(masses: np.ndarray, firing: np.ndarray, fitting: Fitting) -> np.ndarray:
-    """Take from each rule some of what all classes share, as suits the plain log loss best.
+def _number(value: float, step: float) -> float:
+    digits = floor(log10(abs(value))) - floor(log10(step)) + 1
+    return float(f"{value:.{min(max(digits, _DIGITS[0]), _DIGITS[1])}g}")
 
-    That changes no predicted class, and undoes the timidity that the sharpened loss leaves.
-    """
-    shared, data = masses.min(axis=1) * (np.ptp(masses, axis=1) > 0), fitting.data
-    if not shared.any():
-        return masses
-    firing = firing[:, : data.n_rows]
-    right = np.einsum("ri,ri->i", firing, masses[:, data.y]) + ELSE_WEIGHT * data.baseline[data.y]
-    total = masses.sum(axis=1) @ firing + ELSE_WEIGHT
-    taken = np.outer(_PURIFICATIONS, shared @ firing)
-    chances = (right - taken) / (total - masses.shape[1] * taken)
-    best = (np.log(chances + 0.01) @ data.weights).argmax()
-    return masses - _PURIFICATIONS[best] * shared[:, None]
+
+def _odds(effect: float, step: float) -> float:
+    """The factor is what prints, so that is what is rounded."""
+    factor = exp(effect)
+    return log(_number(factor, factor * min(step, abs(effect) / 5))) or effect

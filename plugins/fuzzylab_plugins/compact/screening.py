@@ -1,182 +1,228 @@
-"""A quick search for the literal that best explains a residual."""
+"""Kernels: for each of a few probes and each line, the literal that best explains the residual.
+
+A probe is a conjunction that moves the scores in some direction. Its `slope` is how each row's fit
+moves with it. Lines are binned, so one pass over the rows serves every literal on a line.
+"""
+
+from math import lgamma
 
 import numpy as np
 
 from fuzzylab.compiling import Array, kernel
-from fuzzylab_plugins.compact.vectors import ONE, SUMS, ZERO
+from fuzzylab_plugins.compact.firing import HALF, ONE, SUMS, ZERO, rise
+from fuzzylab_plugins.compact.lines import CATEGORIES, NUMBER
+from fuzzylab_plugins.compact.stepping import LEAST_WIDTH, narrow
 
-MAX_GROUPS = 62  # a set of categories is a bit mask
-DRAW_FIELDS = 5
-NEW_CUT, NOTHING = -1, -2
-
-
-@kernel(no_cpython_wrapper=True)
-def _has_room(cuts: Array, base: Array, v: int, cut: int, max_conditions: int) -> bool:
-    """May the rule take a literal on input v, and does it lack this cut?"""
-    conditions, last = 1, -1
-    for literal in base:
-        if literal >= 0:
-            if literal >> 1 == cut or (cuts[literal >> 1, 0] == v and cuts[literal >> 1, 1]):
-                return False
-            if cuts[literal >> 1, 0] != v and cuts[literal >> 1, 0] != last:
-                conditions, last = conditions + 1, cuts[literal >> 1, 0]
-    return conditions <= max_conditions
-
-
-@kernel(no_cpython_wrapper=True)
-def _place_ramp(
-    cuts: Array,
-    ends: Array,
-    limits: Array,
-    v: int,
-    centre: float,
-    width: float,
-    push: float,
-    max_ramps: int,
-) -> tuple[float, float]:
-    """A ramp near the centre that takes at most a part `push` of each neighbour; else empty."""
-    start, stop = max(centre - width / 2, limits[v, 0]), min(centre + width / 2, limits[v, 1])
-    for s in range(len(cuts)):
-        if cuts[s, 0] == v:
-            max_ramps -= 1
-            taken = push * (ends[s, 1] - ends[s, 0])
-            if ends[s, 0] + ends[s, 1] < 2 * centre:
-                start = max(start, ends[s, 1] - taken)
-            else:
-                stop = min(stop, ends[s, 0] + taken)
-    return start, stop if max_ramps > 0 else start
-
-
-@kernel(no_cpython_wrapper=True)
-def _pick_categories(codes: Array, slope: Array, residual: Array, level: float) -> int:
-    """The categories whose residual lies above a level drawn between the least and the most."""
-    along, length = np.zeros(MAX_GROUPS), np.zeros(MAX_GROUPS)
-    for i in range(len(codes)):
-        along[int(codes[i])] += slope[i] * residual[i]
-        length[int(codes[i])] += slope[i] * slope[i]
-    least = most = 0.0
-    for code in range(MAX_GROUPS):
-        along[code] /= length[code] + 1.0
-        least, most = min(least, along[code]), max(most, along[code])
-    members = 0
-    for code in range(MAX_GROUPS):
-        if along[code] > least + level * (most - least):
-            members |= 1 << code
-    return members
+NEW = -1  # in place of the position of a cut
+NONE = -1e8  # in place of a gain
+_SHRINKAGE = 3.0
 
 
 @kernel(fastmath=SUMS)
-def screen(
-    x: Array,
-    limits: Array,
-    is_categorical: Array,
-    favoured: Array,
-    cuts: Array,
-    ends: Array,
-    degrees: Array,
-    slopes: Array,
-    base: Array,
-    masses: Array,
-    residual: Array,
-    draws: Array,
-    max_conditions: int,
-    max_ramps: int,
-    found: Array,
-    found_ends: Array,
-    columns: Array,
-) -> None:
-    """Try a literal for each draw, and keep those that correlate best with the residual.
+def probe(
+    bases: Array, lanes: Array, degrees: Array, directions: Array, centred: Array,
+    residual: Array, slopes: Array, lifting: Array, firing: Array, moments: Array,
+) -> None:  # fmt: skip
+    """Fill each probe's slope and its part in the lift.
 
-    `slope` is how the fit moves with the mass of the rule `base`. A line of `found` gets the cut
-    (-1 for a new one, -2 for none), input, categories and side; `columns` gets the narrowed slope.
+    `moments`, rows x 2 probes, gets slope times residual, and then slope squared.
     """
-    n, keep = x.shape[1], len(found) - 1
-    slope = columns[keep]
-    for i in range(n):
-        slope[i] = ZERO
-    for k in range(len(masses)):
-        mass = np.float32(masses[k])
-        for i in range(n if mass > 0 else 0):
-            slope[i] += mass * slopes[k, i]
-    for literal in base:
-        falling = np.float32(literal & 1)
+    n_probes, n = slopes.shape
+    for p in range(n_probes):
         for i in range(n):
-            slope[i] *= abs(falling - degrees[literal >> 1, i])
-    scores, line = np.zeros(keep), np.empty(n, np.float32)
-    seen = np.zeros(len(cuts) + 1, np.bool_)
-    along, length = ZERO, np.float32(1e-12)
+            slopes[p, i], lifting[p, i], firing[p, i] = ZERO, ZERO, ONE
+        for c in range(bases.shape[1]):
+            s, falling = bases[p, c] >> 1, np.float32(bases[p, c] & 1)
+            for i in range(n if s >= 0 else 0):
+                firing[p, i] *= abs(falling - degrees[s, i])
+        for k in range(lanes.shape[1]):
+            amount = np.float32(lanes[p, k])
+            for i in range(n if amount else 0):
+                slopes[p, i] += amount * firing[p, i] * directions[k, i]
+                lifting[p, i] += amount * firing[p, i] * centred[k, i]
     for i in range(n):
-        along += slope[i] * residual[i]
-        length += slope[i] * slope[i]
-    for place in range(keep):
-        found[place, 0] = NOTHING
-        for i in range(n):
-            columns[place, i] = ZERO
-    for d in range(len(draws)):
-        kind, which, where = draws[d, 0], draws[d, 1], draws[d, 2]
-        cut, members, start, stop = np.int64(NEW_CUT), 0, 0.0, 1.0
-        v = favoured[int(which * len(favoured))]
-        if kind < 0.6 and len(cuts):
-            s = int(which * len(cuts))
-            v = cuts[s, 0]
-            if kind < 0.35 and not seen[s]:
-                cut, seen[s] = np.int64(s), True
-        if not _has_room(cuts, base, v, cut, max_conditions):
+        for p in range(n_probes):
+            moments[i, p] = slopes[p, i] * residual[i]
+            moments[i, n_probes + p] = slopes[p, i] * slopes[p, i]
+
+
+@kernel(fastmath=SUMS)
+def histograms(bins: Array, offsets: Array, chosen: Array, moments: Array, sums: Array) -> None:
+    """Add each row's moments to its bin of each chosen line."""
+    width = np.uint64(moments.shape[1])
+    for line in chosen:
+        own = sums[offsets[line] : offsets[line + 1]]
+        for b in range(len(own)):
+            for m in range(width):
+                own[b, m] = ZERO
+        for i in range(len(moments)):
+            b = bins[line, i]
+            for m in range(width):
+                own[b, m] += moments[i, m]
+
+
+@kernel(inline="always")
+def _joins(along: float, square: float, mean: float, effect: float, price: float) -> bool:
+    """Whether a category gains more than `price` by taking this effect."""
+    return effect * (2 * (along - mean * square) - effect * square) > price
+
+
+@kernel
+def set_price(
+    size: int, members: int, side: float, per_choice: float, ample: float, per_lacking: float
+) -> float:
+    """For the choice of a set's members, and for a side with fewer observations than `ample`."""
+    if side < ample / 5:
+        return -NONE
+    choices = lgamma(size + 1.0) - lgamma(members + 1.0) - lgamma(size - members + 1.0)
+    return per_choice * choices + per_lacking * max(0.0, ample - side)
+
+
+@kernel(fastmath=SUMS)
+def best_literals(
+    sums: Array, offsets: Array, knots: Array, means: Array, ladder: Array, kinds: Array,
+    chosen: Array, ramps: Array, ends: Array, push: float, prices: Array, per_choice: float,
+    ample: float, per_lacking: float, gains: Array, found: Array,
+) -> None:  # fmt: skip
+    """Fill chosen lines x probes with the best gain less its price, and `found` with what has it.
+
+    That is a ramp's position or `NEW`, and its ends; for a set, the mean and the effect.
+    """
+    n_probes = gains.shape[1]
+    below = np.zeros((len(ladder) + 2, 5, n_probes))  # sums over the bins before each
+    trial = np.empty(n_probes)
+    for place in range(len(chosen)):
+        line = chosen[place]
+        first, count = offsets[line], offsets[line + 1] - offsets[line]
+        for p in range(n_probes):
+            gains[place, p] = NONE
+        if kinds[line] == CATEGORIES:
+            for p in range(n_probes):
+                along, total = 0.0, 1e-9
+                for b in range(first, first + count):
+                    along, total = along + sums[b, p], total + sums[b, n_probes + p]
+                mean, least, most = along / total, 0.0, 0.0
+                for b in range(first, first + count):
+                    shift = sums[b, p] - mean * sums[b, n_probes + p]
+                    shift /= sums[b, n_probes + p] + _SHRINKAGE
+                    least, most = min(least, shift), max(most, shift)
+                for rung in range(min(2 * count - 2, 8)):
+                    effect = (least if rung % 2 else most) / 2 ** (rung // 2)
+                    lean, square, members, inside, outside = 0.0, 0.0, 0, 0.0, 0.0
+                    for b in range(first, first + count):
+                        if _joins(sums[b, p], sums[b, n_probes + p], mean, effect, per_choice / 2):
+                            lean += sums[b, p] - mean * sums[b, n_probes + p]
+                            square, members = square + sums[b, n_probes + p], members + 1
+                            inside += means[b]
+                        else:
+                            outside += means[b]
+                    side = min(inside, outside)
+                    price = prices[line]
+                    price += set_price(count, members, side, per_choice, ample, per_lacking)
+                    gain = lean * lean / (square * (1 - square / total) + 1) - price
+                    if gain > gains[place, p]:
+                        gains[place, p], found[place, p, 0], found[place, p, 3] = gain, NEW, price
+                        found[place, p, 1], found[place, p, 2] = mean, effect
             continue
-        if cut >= 0:
+        for b in range(count):
+            at = means[first + b]
+            for p in range(n_probes):
+                along, square = sums[first + b, p], sums[first + b, n_probes + p]
+                below[b + 1, 0, p] = below[b, 0, p] + along
+                below[b + 1, 1, p] = below[b, 1, p] + along * at
+                below[b + 1, 2, p] = below[b, 2, p] + square
+                below[b + 1, 3, p] = below[b, 3, p] + square * at
+                below[b + 1, 4, p] = below[b, 4, p] + square * at * at
+        for option in range(len(ramps) + len(ladder)):
+            cut, price = option, 0.0
+            if option < len(ramps):
+                if ramps[cut] != line:
+                    continue
+                start, stop = ends[cut, 0], ends[cut, 1]
+            else:
+                low, high = ladder[option - len(ramps), 0], ladder[option - len(ramps), 1]
+                if low >= count - 1 or high - count >= (high - low) // 2:
+                    continue
+                cut, start, stop = NEW, knots[first + low], knots[first + min(high, count - 1)]
+                middle, width = (start + stop) / 2, stop - start
+                for s in range(len(ramps)):  # it may take the share `push` of each neighbour
+                    if ramps[s] == line:
+                        taken = push * (ends[s, 1] - ends[s, 0])
+                        if ends[s, 0] + ends[s, 1] < 2 * middle:
+                            start = max(start, ends[s, 1] - taken)
+                        else:
+                            stop = min(stop, ends[s, 0] + taken)
+                if stop - start < max(0.3 * width, LEAST_WIDTH):
+                    continue
+                price = prices[line]
+                if kinds[line] == NUMBER:
+                    price += narrow(stop - start)
+            a = 0
+            while a < count and means[first + a] <= start:
+                a += 1
+            b = a
+            while b < count and means[first + b] < stop:
+                b += 1
+            steep = 1 / (stop - start)
+            for p in range(n_probes):
+                total, inside = below[count, 2, p] + 1e-9, below[b, 2, p] - below[a, 2, p]
+                moment, above = below[b, 3, p] - below[a, 3, p], below[count, 2, p] - below[b, 2, p]
+                along = below[b, 1, p] - below[a, 1, p] - start * (below[b, 0, p] - below[a, 0, p])
+                along = along * steep + below[count, 0, p] - below[b, 0, p]
+                shared = (moment - start * inside) * steep + above
+                square = below[b, 4, p] - below[a, 4, p] - start * (2 * moment - start * inside)
+                spread = (square * steep * steep + above) * total - shared * shared
+                lean = along * total - shared * below[count, 0, p]
+                gain = lean * lean / (total * (abs(spread) + total * (1e-5 * total + 0.3)))
+                trial[p] = gain - price if spread > 1e-6 * total * total else -1e30
+            for p in range(n_probes):
+                if trial[p] > gains[place, p]:
+                    gains[place, p], found[place, p, 0], found[place, p, 3] = trial[p], cut, price
+                    found[place, p, 1], found[place, p, 2] = start, stop
+
+
+@kernel(fastmath=SUMS)
+def narrowed(
+    x: Array, bins: Array, kinds: Array, sums: Array, offsets: Array, lines: Array, probes: Array,
+    found: Array, per_choice: float, slopes: Array, lifting: Array, firing: Array, residual: Array,
+    curvatures: Array, members: Array, columns: Array, totals: Array,
+) -> None:  # fmt: skip
+    """Each candidate's slope, on its literal's rising side, and a set's members.
+
+    `totals` is 4 x candidates x (rising, falling): the sums of the slope squared (or of the
+    curvature if that is more), of the slope times the residual, and of that squared; and the
+    lift in standard errors. Line -1 adds no literal.
+    """
+    n_probes, n = slopes.shape
+    degree = np.empty(n, np.float32)
+    for c in range(len(probes)):
+        line, p = lines[c], probes[c]
+        if line < 0:
             for i in range(n):
-                line[i] = slope[i] * degrees[cut, i]
-        elif is_categorical[v]:
-            members = _pick_categories(x[v], slope, residual, where)
+                degree[i] = ONE
+        elif kinds[line] == CATEGORIES:
+            for b in range(offsets[line + 1] - offsets[line]):
+                along, square = sums[offsets[line] + b, p], sums[offsets[line] + b, n_probes + p]
+                members[c, b] = _joins(along, square, found[c, 1], found[c, 2], per_choice / 2)
             for i in range(n):
-                line[i] = slope[i] * ((members >> np.int32(x[v, i])) & 1)
+                degree[i] = members[c, bins[line, i]]
         else:
-            row = int(where * n)
-            for _ in range(20):  # centre it on a row that the rule reaches
-                if slope[row] != 0:
-                    break
-                row = row + 1 if row + 1 < n else 0
-            start, stop = _place_ramp(
-                cuts,
-                ends,
-                limits,
-                v,
-                x[v, row],
-                0.15 + 2.0 * draws[d, 3] ** 2,
-                0.6 * draws[d, 4],
-                max_ramps,
-            )
-            if stop - start < 0.07:
-                continue
-            foot, steep = np.float32(start), np.float32(1 / (stop - start))
+            foot, steepness = np.float32(found[c, 1]), np.float32(1 / (found[c, 2] - found[c, 1]))
             for i in range(n):
-                degree = (x[v, i] - foot) * steep
-                degree = degree if degree > ZERO else ZERO
-                line[i] = slope[i] * (degree if degree < ONE else ONE)
-        with_residual = with_slope = square = ZERO
+                degree[i] = rise(x[line, i], foot, steepness)
         for i in range(n):
-            with_residual += line[i] * residual[i]
-            with_slope += line[i] * slope[i]
-            square += line[i] * line[i]
-        lean = with_residual - with_slope * along / length
-        spread = square - with_slope * with_slope / length
-        if spread < 1e-4 * length:
-            continue
-        score = lean * lean / spread
-        place = 0  # the worst so far, unless a new ramp on this input is there to be beaten
-        for other in range(keep):
-            if cut == found[other, 0] == NEW_CUT and found[other, 1] == v:
-                place = other
-                break
-            if scores[other] < scores[place]:
-                place = other
-        if score > scores[place]:
-            scores[place], found_ends[place, 0], found_ends[place, 1] = score, start, stop
-            found[place, 0], found[place, 1], found[place, 2], found[place, 3] = (
-                cut,
-                v,
-                members,
-                lean < 0,
-            )
+            columns[c, i] = slopes[p, i] * degree[i]
+        for side in range(2 if line >= 0 else 1):
+            falling = np.float32(side)
+            square = along = noise = lift = spread = met = curvature = ZERO
             for i in range(n):
-                columns[place, i] = line[i] if lean > 0 else slope[i] - line[i]
+                share = abs(falling - degree[i])
+                slope, part = slopes[p, i] * share, lifting[p, i] * share
+                square, along = square + slope * slope, along + slope * residual[i]
+                noise += (slope * residual[i]) * (slope * residual[i])
+                lift, spread = lift + part, spread + part * part
+                curvature += curvatures[p, i] * share * share
+                met += ONE if firing[p, i] * share > HALF else ZERO
+            totals[0, c, side] = max(square, curvature)
+            totals[1, c, side], totals[2, c, side] = along, noise
+            totals[3, c, side] = lift / np.sqrt(spread + 1e-30) if met > 0 else 0.0

@@ -36,7 +36,7 @@ def best_of_each_size(
 
 
 def favour_best(
-    population: Sequence[fl.Individual], k: int, *, rng: np.random.Generator, focus: float = 0.35
+    population: Sequence[fl.Individual], k: int, *, rng: np.random.Generator, focus: float = 0.5
 ) -> list[fl.Individual]:
     """Selection of parents: the first with the chance `focus`, else the next, and so on."""
     check_number("focus", focus, 0.001, 1)

@@ -1,52 +1,35 @@
-"""A genome's predictions and deviance, by the definitions, a row at a time."""
+"""A genome's scores and the losses, written the obvious way."""
 
 import numpy as np
 
-ELSE_WEIGHT = 0.01
+
+def degree(cut, ends, x):
+    """Of the cut's rising side."""
+    if cut.members:
+        return np.array([float(cut.members[int(code)]) for code in x[cut.line]])
+    return np.interp(x[cut.line], ends, [0, 1])
 
 
-def degree(value, categories, start, stop):
-    if categories:
-        return float(int(value) in [bit for bit in range(63) if categories & 2**bit])
-    return np.interp(value, (start, stop), (0, 1))
+def firing(genome, rule, x):
+    degrees = [degree(genome.cuts[c // 2], genome.ends[c // 2], x) for c in rule]
+    sides = [1 - up if c % 2 else up for c, up in zip(rule, degrees, strict=True)]
+    return np.prod([np.ones(x.shape[1]), *sides], axis=0)
 
 
-def firing(genome, x):
-    """Rules x rows."""
-    out = np.ones((genome.n_rules, x.shape[1]))
-    for r, rule in enumerate(genome.rules):
-        for literal in rule[rule >= 0]:
-            cut, falling = divmod(literal, 2)
-            column, categories = genome.cuts[cut].tolist()
-            rising = np.array([degree(v, categories, *genome.ends[cut]) for v in x[column]])
-            out[r] *= 1 - rising if falling else rising
-    return out
+def scores(genome, x):
+    """Lanes x rows."""
+    total = np.outer(genome.start, np.ones(x.shape[1]))
+    for rule, effects in zip(genome.rules, genome.effects, strict=True):
+        total += np.outer(effects, firing(genome, rule, x))
+    return total
 
 
-def outputs(genome, x, points, default):
-    """Rows x outputs: the weighted mean of the rules' consequents and of ELSE."""
-    weights = genome.masses.sum(axis=1)
-    consequents = genome.masses @ points / weights[:, None]
-    strengths = firing(genome, x).T * weights
-    total = strengths.sum(axis=1, keepdims=True) + ELSE_WEIGHT
-    return (strengths @ consequents + ELSE_WEIGHT * default) / total
-
-
-def deviance(genome, fitting):
-    data, poles = fitting.data, fitting.poles
-    predicted = outputs(genome, fitting.x[:, : data.n_rows], poles.points, data.baseline)
-    weights = data.weights * data.weights.sum() / (data.weights**2).sum()
-    if data.schema.classes:
-        sharpened = (predicted + 1) ** 8
-        chances = sharpened[np.arange(data.n_rows), data.y] / sharpened.sum(axis=1)
-        return -2 * weights @ np.log(chances)
-    squares = ((predicted - data.targets.T) / poles.spreads) ** 2
-    return weights.sum() * squares.shape[1] * np.log(np.average(squares.mean(axis=1), 0, weights))
-
-
-def prior_residuals(genome, points, strengths):
-    """The priors' charge is the sum of their squares."""
-    weights = genome.masses.sum(axis=1)
-    widths = np.diff(genome.ends[genome.cuts[:, 1] == 0]).ravel()
-    parts = np.log(weights), np.log(widths.clip(max=1)), genome.masses @ points / weights[:, None]
-    return np.concatenate([s**0.5 * part.ravel() for s, part in zip(strengths, parts, strict=True)])
+def deviance(lanes, y, weights, of_classes):
+    """`y` has a line a lane."""
+    if not of_classes:
+        errors = lanes.clip(y.min(), y.max()) - y
+        return weights.sum() * np.log(np.average(errors[0] ** 2, weights=weights))
+    if len(lanes) == 1:
+        lanes, y = np.vstack([lanes, 0 * lanes]), np.vstack([y, 1 - y])
+    chances = np.exp(lanes) / np.exp(lanes).sum(axis=0)
+    return -2 * weights @ np.log((chances * y).sum(axis=0))

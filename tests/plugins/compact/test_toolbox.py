@@ -8,7 +8,8 @@ from deap import algorithms
 
 import fuzzylab as fl
 from fuzzylab.errors import SettingError
-from fuzzylab_plugins.compact.genome import Draft
+from fuzzylab_plugins.compact.genome import Cut, Draft
+from fuzzylab_plugins.compact.lines import NUMBER
 from tests.tables import numeric_table
 
 X, y = numeric_table(200)
@@ -61,17 +62,19 @@ def test_survivors_keep_the_best_of_every_size():
 
 def test_tidying_merges_twins_and_drops_what_is_idle_or_impossible():
     encoding = fl.build_toolbox("compact", X, y).run.part("encoding")
-    cuts, ends = [[0, 0], [1, 0], [0, 0]], [[0.2, 0.4], [0, 0.3], [-0.4, -0.2]]
-    rules = [[0, 4], [0], [0, 5], [2, 3], [4, 1]]
-    genome = encoding.tidy(Draft(cuts, ends, rules, [np.ones(2)] * 5))
+    cuts = [Cut(NUMBER, line) for line in (0, 1, 0)]
+    ends = [[0.2, 0.4], [0, 0.3], [-0.4, -0.2]]
+    rules = [[0, 4], [0], [0, 5], [2, 3], [4, 1], [], [1]]
+    genome = encoding.tidy(Draft(cuts, ends, rules, [np.ones(1)] * 7, np.zeros(1)))
     assert genome.ends.tolist() == [[-0.4, -0.2], [0.2, 0.4]]
-    assert genome.rules.tolist() == [[2, -1], [0, 3]]
-    assert genome.masses.tolist() == [[2, 2], [1, 1]]
+    assert genome.rules == ((2,), (0, 3))
+    assert genome.effects.tolist() == [[1], [1]]
+    assert genome.start.tolist() == [2]
 
 
 @pytest.mark.parametrize(
     "options",
-    [{"max_conditions": 0}, {"max_labels": 1}, {"size_charge": -1}, {"rule_weights": "no"}],
+    [{"max_conditions": 0}, {"max_labels": 1}, {"size_charge": -1}, {"max_effects": 0}],
 )
 def test_a_wrong_setting_is_named(options):
     with pytest.raises(SettingError, match=next(iter(options))):
