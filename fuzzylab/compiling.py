@@ -18,6 +18,8 @@ from numba import njit
 from numba.core import event
 from numba.extending import is_jitted
 
+from fuzzylab.kernel_cache import KernelCache
+
 __all__ = ["Array", "kernel"]
 
 # Inside a kernel an array follows numba's typing rules, which NumPy's annotations do not describe.
@@ -58,8 +60,8 @@ def _compile_first(compiled: Any, signature: Any) -> Any:
             function, name = compiled.py_func, compiled.py_func.__qualname__
             digest = sha256(repr(list(_ingredients(compiled, (), set()))).encode())
             function.__qualname__ = f"{name}-{digest.hexdigest()[:12]}"
-            with suppress(RuntimeError):  # no writable cache folder
-                compiled.enable_caching()
+            with suppress(RuntimeError, OSError):  # no writable cache folder
+                compiled._cache = KernelCache(function)
             function.__qualname__ = name
             del compiled.compile
     return compiled.compile(signature)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from importlib import import_module
@@ -73,3 +74,37 @@ def test_a_cached_kernel_follows_the_kernels_and_constants_of_other_files(tmp_pa
         assert result_and_cache_hits() == (expected, 0)
     far.write_text(far.read_text() + "UNUSED = 1\n")
     assert result_and_cache_hits() == (245, 1)
+
+
+SCALED = """
+from fuzzylab.compiling import kernel
+@kernel
+def scaled(x):
+    return x * 0x1234567
+print(scaled(2), scaled(0.5), scaled.stats.cache_hits.total())
+"""
+FULL_DISK = """
+import errno, os
+def refuse(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+os.replace = refuse
+"""
+
+
+def test_whatever_happens_to_the_cache_costs_only_time(tmp_path):
+    def cache_hits(before=""):
+        command = [sys.executable, "-B", "-c", f"{before}\nimport scaling"]
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        *results, hits = subprocess.check_output(command, cwd=tmp_path, env=environment).split()
+        assert list(map(float, results)) == [2 * 0x1234567, 0x1234567 / 2]
+        return int(hits)
+
+    (tmp_path / "scaling.py").write_text(SCALED)
+    assert (cache_hits(FULL_DISK), cache_hits()) == (0, 0)
+    [index], [whole, real] = tmp_path.rglob("*.nbi"), sorted(tmp_path.rglob("*.nbc"))
+    code, factor = whole.read_bytes(), (0x1234567).to_bytes(4, "little")
+    whole.write_bytes(code.replace(factor, bytes(4)))
+    real.write_bytes(code)
+    assert cache_hits() == 0
+    index.write_bytes(b"")
+    assert (cache_hits(), cache_hits()) == (0, 2)
