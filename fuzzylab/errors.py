@@ -62,6 +62,16 @@ def check_number(
         raise SettingError(f"{name} must be {kind} {bounds}, not {value!r}.")
 
 
+def check_n_jobs(value: Any) -> None:
+    """Refuse what is no number of workers to joblib."""
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if value is not None and not (is_whole and value):
+        raise SettingError(
+            "n_jobs must be a number of workers, or -1 for all cores, -2 for all but one and so "
+            f"on; it cannot be {value!r}."
+        )
+
+
 class TooManyRules(Exception):
     """A learner gave up. `n_rules` is how many it had reached, or expects."""
 

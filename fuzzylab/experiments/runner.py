@@ -7,7 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from fuzzylab.errors import SettingError, check_number
+from fuzzylab.errors import check_n_jobs
 from fuzzylab.experiments.cluster import cluster
 from fuzzylab.experiments.datasets import DataSet
 from fuzzylab.experiments.execution import Job, failure
@@ -51,10 +51,7 @@ def run_study(
         data_folder: where `keel` data sets are found; by default, the one in FUZZYLAB_DATA.
         progress: show a bar on standard error, if that is a terminal.
     """
-    if n_jobs is not None:
-        check_number("The number of workers", n_jobs, -1024, 100_000, whole=True)
-    if n_jobs == 0:
-        raise SettingError("The number of workers cannot be 0.")
+    check_n_jobs(n_jobs)
     study = load_study(study, data_folder)
     store = Store(None if out is None else Path(out))
     runs = list(_list_runs(study))

@@ -16,7 +16,7 @@ from fuzzylab.pruning.ranking import encoded_for
 from fuzzylab.search.front import Front
 from fuzzylab.search.harvest import start_alone
 from fuzzylab.search.plan import resolve
-from fuzzylab.search.provenance import plain, versions
+from fuzzylab.search.provenance import of_rows, plain, versions
 from fuzzylab.search.toolbox import seed_from
 
 KEPT = "kept_rules"
@@ -66,8 +66,7 @@ class Selector:
         record = front.provenance or {
             "seed": seed,
             "settings": plain(self.resolved.settings() | dict(self.settings)),
-            "training_rows": data.n_rows,
-            "data_hash": data.digest(),
+            **of_rows(data),
             "versions": dict(versions()),
         }
         record = record | {"selector": name}

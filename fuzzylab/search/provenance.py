@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from fuzzylab.common.about import VERSION
+from fuzzylab.data.dataset import Dataset
 from fuzzylab.model.partition import Partition
 from fuzzylab.plugin.components import name_of
 from fuzzylab.search.run import Run
@@ -33,10 +34,19 @@ def provenance(run: Run, search: SearchSettings) -> dict[str, Any]:
         "seed": run.seed,
         "parts": {role: [p.name for p in found] for role, found in run.plan.parts.items() if found},
         "settings": plain(settings),
-        "training_rows": run.data.n_rows,
-        "data_hash": run.data.digest(),
+        **of_rows(run.data),
         "versions": dict(versions()),
     }
+
+
+def of_rows(data: Dataset) -> dict[str, Any]:
+    """What was learnt from, and how its classes were weighted, if they were."""
+    record: dict[str, Any] = {"training_rows": data.n_rows, "data_hash": data.digest()}
+    if (data.class_weights != 1).any():
+        totals = np.bincount(data.y, data.weights)[np.unique(data.y)]
+        by_class = plain(dict(zip(data.schema.classes, data.class_weights, strict=True)))
+        record["class_weight"] = "balanced" if np.allclose(totals, totals[0]) else by_class
+    return record
 
 
 def plain(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fuzzylab.errors import check_choice, check_number
+from fuzzylab.errors import check_choice, check_n_jobs, check_number
 
 
 @dataclass(frozen=True)
@@ -48,5 +48,4 @@ class SearchSettings:
         check_choice("allow_constant", self.allow_constant, (True, False))
         if self.time_limit is not None:
             check_number("time_limit", self.time_limit, 0)
-        if self.n_jobs is not None and self.n_jobs != -1:
-            check_number("n_jobs, unless it is -1 for all cores,", self.n_jobs, 1, whole=True)
+        check_n_jobs(self.n_jobs)

@@ -1,8 +1,18 @@
 """A `map` over threads. Kernels release the GIL, and threads share the table."""
 
+import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
+
+lazy from joblib import cpu_count, effective_n_jobs
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """As joblib counts: -1 is every core, -2 all but one, and None is 1 or `parallel_config`'s."""
+    if n_jobs is None:  # nothing is configured unless joblib is loaded, which takes time
+        return effective_n_jobs(None) if "joblib" in sys.modules else 1
+    return int(n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
 
 
 class ThreadMap:

@@ -1,6 +1,5 @@
 """Composing an algorithm into a DEAP toolbox."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from math import isfinite
@@ -19,7 +18,7 @@ from fuzzylab.search.evaluator import penalties
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.plan import resolve, tasks_of
 from fuzzylab.search.run import Run, starting_model
-from fuzzylab.search.threads import ThreadMap
+from fuzzylab.search.threads import ThreadMap, thread_count
 
 
 def build_toolbox(
@@ -130,7 +129,7 @@ def _compose(run: Run) -> base.Toolbox:
     toolbox.register("parents", variation.any_parents, rng=run.rng)
     if run.part("parents"):
         _register(toolbox, parents=run.part("parents"))
-    n_threads = (os.process_cpu_count() if run.settings.n_jobs == -1 else run.settings.n_jobs) or 1
+    n_threads = thread_count(run.settings.n_jobs)
     if n_threads > 1:
         _register(toolbox, map=ThreadMap(n_threads))
     run.composed = dict(vars(toolbox))
