@@ -122,8 +122,8 @@ def test_a_cut_rule_table_says_so():
 def test_a_long_cell_of_the_rules_loses_whole_items():
     shares = ", ".join(f"class{k} (25%)" for k in range(1, 5))
     factors = ", ".join(f"odds of class{k} x {k}.5" for k in range(1, 5))
-    model = fl.parse_model(f"Start at {shares}.\nIF c is red THEN {factors}")
-    assert "class1 x 1.5 …" in [text.get_text() for text in fl.plots.plot_rules(model).texts]
+    model = fl.parse_model(f"Start at {shares}.\nIF c is one of {{red}} THEN {factors}")
+    assert "class4 x 4.5 …" in [text.get_text() for text in fl.plots.plot_rules(model).texts]
 
 
 def test_a_wrong_column_is_refused_before_a_figure_opens():
