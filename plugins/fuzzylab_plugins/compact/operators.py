@@ -13,7 +13,7 @@ from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
 from fuzzylab_plugins.compact.genome import Cut, Draft, Genome
 
 _FINAL_STEPS = _LARGEST_PRUNED = 20
-_REFINEMENTS = {1: 2, 2: 8, 3: 24, 4: 8, 5: 4}  # last edits of the smallest models, by their size
+_REFINEMENTS = {1: 1, 2: 4, 3: 24, 4: 4, 5: 2}  # last edits of the smallest models, by their size
 
 
 def guided_edit(
@@ -95,8 +95,18 @@ class LevenbergMarquardt:
             rival = self.champions.get(genome.n_rules, genome)
             self.champions[genome.n_rules] = min(rival, genome, key=self.encoding.search)
 
-    def _try(self, genome: Genome) -> None:
-        self._challenge(self.encoding.tuned(genome, self.steps, self.champions.get(genome.n_rules)))
+    def _refine(self, genome: Genome) -> None:
+        """Edits that keep its size, each made on the best of this one line of descent."""
+        encoding = self.encoding
+        for turn in range(_REFINEMENTS.get(genome.n_rules, 0)):
+            if turn % 3 == 1 and genome.n_rules > 1:
+                edited = moves.renew_rule(genome, encoding, encoding.rng)
+            else:
+                edited = moves.extend(genome, encoding, encoding.rng, may_add=False)
+            tuned = encoding.tuned(edited, self.steps, genome)
+            self._challenge(tuned)
+            if tuned and tuned.n_rules == genome.n_rules:
+                genome = min(genome, tuned, key=encoding.search)
 
     def _prune_champions(self) -> None:
         """The search dwells on the best sizes, so smaller ones gain from what those have found."""
@@ -105,13 +115,14 @@ class LevenbergMarquardt:
         if encoding.batch > 1:  # too many sizes to visit them all
             largest = min([size for size in champions if size >= _LARGEST_PRUNED], default=largest)
         for size in range(largest, 1, -1):
+            grown, pruned = champions.get(size - 1), None
             if size in champions:
-                self._try(moves.drop_rule(champions[size], encoding, rng, focus=1.0))
-            for turn in range(_REFINEMENTS.get(size - 1, 0) * (size - 1 in champions)):
-                if turn % 3 == 1 and size > 2:
-                    self._try(moves.renew_rule(champions[size - 1], encoding, rng))
-                else:
-                    self._try(moves.extend(champions[size - 1], encoding, rng, may_add=False))
+                fewer = moves.drop_rule(champions[size], encoding, rng, focus=1.0)
+                rival = None if size - 1 in _REFINEMENTS else grown
+                self._challenge(pruned := encoding.tuned(fewer, self.steps, rival))
+            # The better of the two is often a dead end.
+            for genome in filter(None, (grown, pruned)):
+                self._refine(genome)
 
     def finish(self, individuals: Sequence[fl.Individual], evaluator: Any) -> list[fl.Individual]:
         """Add the best that was seen of each size, and tune the front on the final rows."""

@@ -229,7 +229,7 @@ def test_forty_clusters_get_more_rules():
 
 def test_the_front_has_a_small_model_as_good_as_a_small_fit():
     errors = []
-    for seed in range(4):  # either fit may be lucky once
+    for seed in range(10):  # either fit is unlucky one time in four
         table, target = make_friedman1(3000, noise=1, random_state=seed)
         for limit in (None, 3):
             model = fl.FuzzyRegressor(max_rules=limit).fit(table[:800], target[:800]).front_.best(3)
