@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, NoReturn
 
+from fuzzylab.cli.streams import SteadyStream, steady_streams
 from fuzzylab.common.about import SUMMARY, VERSION
 from fuzzylab.errors import FuzzylabError, Notice
 
@@ -32,7 +32,11 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. A user's mistake is one line and exit status 2."""
-    words = list(sys.argv[1:] if argv is None else argv)
+    with steady_streams() as output:
+        return _run(list(sys.argv[1:] if argv is None else argv), output)
+
+
+def _run(words: list[str], output: SteadyStream) -> int:
     parser = _Parser(prog="fuzzylab", description=SUMMARY)
     parser.add_argument("--version", action="version", version=VERSION)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -46,9 +50,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with _notices_on_stderr():
             status = arguments.run(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        output.flush()
+        if output.failure:
+            raise OSError(output.failure.errno, output.failure.strerror, "standard output")
+    except BrokenPipeError:  # `--out` named a pipe, whose reader has all that it wants
         return 0
     except (FuzzylabError, OSError) as error:
         named = isinstance(error, OSError) and error.filename

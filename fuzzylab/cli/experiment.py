@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from fuzzylab.common.files import refuse_to_replace
 from fuzzylab.errors import DataError
 lazy from fuzzylab.experiments import Results, Study, load_study, run_study
 lazy from fuzzylab.experiments.checking import compare, read_stored, record_path
@@ -92,6 +93,7 @@ def _run_one(
     _print_outcome(results, out if writes else None)
     went_well = results.failures.empty
     if arguments.record and went_well:
+        refuse_to_replace([record_path(path)], study.inputs)
         results.record(record_path(path))
         print(f"Recorded {record_path(path)}", flush=True)
     if stored is not None:

@@ -5,14 +5,14 @@ import signal
 import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from fuzzylab.cli.output import check_writable, new_folder
-from fuzzylab.cli.settings import add_search_options, class_weight_from, options_from
+from fuzzylab.cli.model_folder import REPORT, ModelFolder
+from fuzzylab.cli.output import MODEL_FILE, new_folder
+from fuzzylab.cli.settings import add_search_options, class_weight_from, options_from, recorded
 from fuzzylab.cli.table_options import add_table_options, training_table
-from fuzzylab.common.files import write_atomically
 from fuzzylab.plugin.components import DEFAULT_ALGORITHM
 lazy from fuzzylab.cli import summary
 lazy from fuzzylab.data.encoding import encode
@@ -31,7 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--task", choices=("regression", "classification"), help="default: by the target")
     add_search_options(parser, "max_labels=5 or objectives=mae,rules")
     add("--time-limit", type=float, metavar="SECONDS", help="end the search after this long")
-    add("--jobs", type=int, dest="n_jobs", metavar="N", help="threads; -1 for all cores")
+    add(
+        "--jobs",
+        type=int,
+        dest="n_jobs",
+        metavar="N",
+        help="threads; -1 for all cores",
+    )
     add(
         "--holdout",
         type=float,
@@ -49,8 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
 
-    folder = arguments.out or new_folder("fuzzylab-model")
-    check_writable(folder)
+    out = arguments.out or new_folder("fuzzylab-model")
+    folder = ModelFolder(out / MODEL_FILE, [REPORT], arguments)
     seed, tasks = seed_from(arguments.seed), tasks_of(arguments.algorithm)
     arguments.task = arguments.task or (tasks[0] if tasks == ("classification",) else None)
     table = training_table(arguments)
@@ -59,7 +65,7 @@ def run(arguments: Namespace) -> int:
     resolve(arguments.algorithm, task, options)
     class_weight = class_weight_from(arguments, task)
 
-    held_out = held_out_rows(table.y, arguments.holdout, task == "classification", seed)
+    held_out = held_out_rows(table.X, table.y, arguments.holdout, task == "classification", seed)
     training = table.X[~held_out], table.y[~held_out]
     test = (table.X[held_out], table.y[held_out]) if held_out.any() else None
     if test and task == "regression":  # a fault in the target is named by its row in the table
@@ -70,16 +76,19 @@ def run(arguments: Namespace) -> int:
     with _interruptible() as interrupted:
         front = evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)
     model = front.best()
-    model.save(folder / "model.json")
-
-    print(summary.of_front(front, model, training, test), end="\n\n")
-    print(summary.of_model(model, test), end="\n\n")
-    print(f"Saved {folder / 'model.json'}: {summary.of_training(len(table.X), held_out.sum())}")
+    saved, companions = recorded(model, class_weight), {}
     if arguments.out:
         title = arguments.sample or Path(arguments.data).name
-        page = model_report(model, training, test, front=front, table=table, title=title)
-        write_atomically(folder / "report.html", page)
-        print(f"Saved {folder / 'report.html'}.")
+        companions[REPORT] = model_report(
+            saved, training, test, front=front, table=table, title=title
+        )
+    folder.save(saved, companions)
+
+    print(summary.of_front(front, model, training, test), end="\n\n")
+    print(summary.of_model(saved, test), end="\n\n")
+    print(f"Saved {folder.model_file}: {summary.of_training(len(table.X), held_out.sum())}")
+    for name in companions:
+        print(f"Saved {folder.path_of(name)}.")
     return 0
 
 
@@ -91,7 +100,8 @@ def _interruptible() -> Iterator[threading.Event]:
     def note(*_: Any) -> None:
         interrupted.set()
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        os.write(2, b"\nStopping with the best so far; Ctrl-C again quits.\n")  # print may be busy
+        with suppress(OSError):  # print may be busy, so this writes past it
+            os.write(2, b"\nStopping with the best so far; Ctrl-C again quits.\n")
 
     before = signal.signal(signal.SIGINT, note)
     try:

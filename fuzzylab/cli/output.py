@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
-from fuzzylab.common.files import write_atomically
-from fuzzylab.errors import SettingError
+from fuzzylab.common.files import refuse_to_replace, write_atomically
+
+MODEL_FILE = "model.json"
 
 
 def add_out_option(parser: ArgumentParser, what: str) -> None:
@@ -18,25 +19,29 @@ def add_out_option(parser: ArgumentParser, what: str) -> None:
     )
 
 
-def refuse_to_overwrite(arguments: Namespace, out: Path | None = None) -> None:
-    """An output, by default `--out`, must not replace the model or data that it is made from."""
-    out = out or arguments.out
-    if not (out and out.is_file()):
-        return
-    for name in ("model", "data"):
-        source = Path(getattr(arguments, name, None) or "")
-        source = source / "model.json" if name == "model" and source.is_dir() else source
-        if source.exists() and source.samefile(out):
-            raise SettingError(
-                f"--out {arguments.out} would replace the {name}; name another file."
-            )
+def inputs_of(arguments: Namespace) -> dict[Path, str]:
+    """The files that a command reads, each with what it holds."""
+    found = {}
+    for option, what in {"model": "model", "data": "data", "test": "test rows"}.items():
+        if given := getattr(arguments, option, None):
+            for path in (Path(given), Path(given, MODEL_FILE)):
+                found[path] = what
+    return found
+
+
+def refuse_to_overwrite(arguments: Namespace) -> None:
+    """`--out` must not replace the model or data that it is made from."""
+    refuse_to_replace([arguments.out] if arguments.out else [], inputs_of(arguments))
 
 
 def write_out(arguments: Namespace, text: str | Iterable[str]) -> None:
     if arguments.out:
         write_atomically(arguments.out, text)
-    else:
-        sys.stdout.writelines([text] if isinstance(text, str) else text)
+        return
+    if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
+        # Another program reads this, and a code page would change the names of classes.
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.stdout.writelines([text] if isinstance(text, str) else text)
 
 
 def new_folder(stem: str) -> Path:

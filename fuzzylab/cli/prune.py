@@ -9,10 +9,16 @@ lazy from math import comb
 
 lazy from matplotlib.figure import Figure
 
-from fuzzylab.cli.output import check_writable, new_folder, refuse_to_overwrite
-from fuzzylab.cli.settings import add_search_options, add_shorthand, class_weight_from, options_from
+from fuzzylab.cli.model_folder import FRONT_PLOT, PLOT_MAKER, RELEVANCE_PLOT, ModelFolder
+from fuzzylab.cli.output import MODEL_FILE, new_folder
+from fuzzylab.cli.settings import (
+    add_search_options,
+    add_shorthand,
+    class_weight_from,
+    options_from,
+    recorded,
+)
 from fuzzylab.cli.table_options import add_table_options, scoring_table
-from fuzzylab.common.files import write_atomically
 from fuzzylab.errors import DataError, Notice
 from fuzzylab.plugin.components import DEFAULT_MEASURE
 lazy from fuzzylab.cli import pruning_summary, summary
@@ -25,7 +31,6 @@ lazy from fuzzylab.posthoc.relevance import relevance
 lazy from fuzzylab.posthoc.selection import KEPT, Selector, resolve_selector, select_rules
 lazy from fuzzylab.search.front import Front
 
-_MODEL = "model.json"
 _MOST_RULES_EXPLAINED = 200
 
 
@@ -50,9 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
 
     out = arguments.out or new_folder("fuzzylab-pruned")
-    target = out if out.suffix.lower() == ".json" and not out.is_dir() else out / _MODEL
-    refuse_to_overwrite(arguments, target)
-    check_writable(target.parent)
+    target = out if out.suffix.lower() == ".json" and not out.is_dir() else out / MODEL_FILE
+    folder = ModelFolder(target, [FRONT_PLOT, RELEVANCE_PLOT] * arguments.plots, arguments)
     whole = load_model(arguments.model)
     options = options_from(arguments)
     selector = resolve_selector(arguments.method, whole.task, options, len(whole.schema.outputs))
@@ -60,19 +64,17 @@ def run(arguments: Namespace) -> int:
     if arguments.test:
         test = _rows(whole, Namespace(**vars(arguments) | {"data": arguments.test, "sample": None}))
     front = select_rules(whole, data, method=selector, random_state=arguments.seed)
-    chosen = front.best()
-    chosen.save(target)
+    chosen = recorded(front.best(), class_weight_from(arguments, whole.task))
+    measure = _measure_of(selector)
+    values = _relevance(whole, data, measure, options)
+    folder.save(chosen, _plots(front, chosen.provenance[KEPT], values) if arguments.plots else {})
 
     print(f"Front of {arguments.method} on {data.n_rows:,} rows (seed {arguments.seed}):")
     print(pruning_summary.of_front(whole, front, data, test), end="\n\n")
     print(summary.of_model(chosen, None), end="\n\n")
-    measure = _measure_of(selector)
-    values = _relevance(whole, data, measure, options)
     if 0 < chosen.n_rules <= _MOST_RULES_EXPLAINED:
         print("Why each rule stayed:")
         print(pruning_summary.of_kept_rules(chosen, data, measure.name, values), end="\n\n")
-    if arguments.plots:
-        _write_plots(target, front, chosen.provenance[KEPT], values)
     print(f"Saved {target}: {chosen.n_rules:,} of the {whole.n_rules:,} rules.")
     return 0
 
@@ -103,7 +105,7 @@ def _relevance(model: FuzzyModel, data: Dataset, measure: Resolved, options: Any
         return None
 
 
-def _write_plots(target: Path, front: Front, kept: list[int], values: Any) -> None:
+def _plots(front: Front, kept: list[int], values: Any) -> dict[str, bytes]:
 
     def panels(name: str, count: int) -> Any:
         figures[name] = Figure((4.5 * count, 3.8), layout="constrained")
@@ -111,13 +113,12 @@ def _write_plots(target: Path, front: Front, kept: list[int], values: Any) -> No
 
     figures: dict[str, Figure] = {}
     if len(front.objectives) > 1:
-        plot_planes(front, ax=panels("front.svg", comb(len(front.objectives), 2)))
+        plot_planes(front, ax=panels(FRONT_PLOT, comb(len(front.objectives), 2)))
     if values is not None:
-        left, right = panels("relevance.svg", 2)
+        left, right = panels(RELEVANCE_PLOT, 2)
         plot_spectrum(values, kept, ax=left)
         plot_quartiles(values, kept, ax=right)
-    prefix = "" if target.name == _MODEL else f"{target.stem}-"
+    drawn = {name: io.BytesIO() for name in figures}
     for name, figure in figures.items():
-        drawn = io.BytesIO()
-        figure.savefig(drawn, format="svg")
-        write_atomically(target.with_name(prefix + name), drawn.getvalue())
+        figure.savefig(drawn[name], format="svg", metadata={"Creator": PLOT_MAKER})
+    return {name: file.getvalue() for name, file in drawn.items()}

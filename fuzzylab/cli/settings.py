@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 from fuzzylab.errors import SettingError
+lazy from fuzzylab.model.fuzzy_model import FuzzyModel
 
 
 def add_search_options(parser: ArgumentParser, example: str) -> None:
@@ -44,6 +45,13 @@ def class_weight_from(arguments: Namespace, task: str) -> str | None:
     if arguments.balanced and task != "classification":
         raise SettingError("--balanced is for classification, and this is regression.")
     return "balanced" if arguments.balanced else None
+
+
+def recorded(model: FuzzyModel, class_weight: str | None) -> FuzzyModel:
+    """With `--balanced` on record, even where the classes were even and it changed nothing."""
+    if class_weight is None:
+        return model
+    return model.annotated(model.scores, {**model.provenance, "class_weight": class_weight})
 
 
 def setting(text: str) -> tuple[str, Any]:

@@ -9,6 +9,7 @@ import pandas as pd
 from fuzzylab.data.scores import f_scores, mean_errors
 from fuzzylab.data.targets import numeric_target, target_frame
 from fuzzylab.io.table import Table
+from fuzzylab.language.figures import weighting_text
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.scoring import LOG_LOSS, confusion
 from fuzzylab.model.words import number_text
@@ -56,6 +57,8 @@ def of_model(model: FuzzyModel, test: Rows | None) -> str:
     shown = model.subset(range(min(model.n_rules, _MOST_RULES_PRINTED)))
     cut = f"; the first {shown.n_rules} are shown" if shown.n_rules < model.n_rules else ""
     text = f"Chosen model ({model.n_rules:,} rule{'s' * (model.n_rules != 1)}{cut}):\n{shown}"
+    if weighting := weighting_text(model):
+        text += f"\n\n{weighting}"
     if test is None:
         return text
     results = [_measures(model, *test)]

@@ -6,6 +6,7 @@ import numpy as np
 lazy import pandas as pd
 
 from fuzzylab.common.drawing import draw_rows
+from fuzzylab.data.copies import originals_of_data, originals_of_table
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.errors import DataError, check_number
 
@@ -20,12 +21,24 @@ def thinned(data: Dataset, n_rows: float, seed: int | np.random.Generator = 0) -
 
 
 def split_rows(
-    rows: int | np.ndarray, n_folds: int, seed: int | np.random.Generator = 0, dealt: bool = False
+    rows: Dataset | int | np.ndarray,
+    n_folds: int,
+    seed: int | np.random.Generator = 0,
+    dealt: bool = False,
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each fold of these positions, or of so many: the others in order, and its own shuffled.
+    """For each fold: the positions of the other rows in order, and of its own shuffled.
 
+    Of a `Dataset`, the rows that have weight are split, and the copies of a row share its fold.
+    Positions, or a count of them, are split as they are.
     The shuffled rows are cut into stretches, or `dealt` out like cards.
     """
+    if isinstance(rows, Dataset):
+        weighted = np.flatnonzero(rows.weights)
+        originals = originals_of_data(rows if rows.weights.all() else rows.take(weighted))
+        for _, own in split_rows(len(originals.rows), n_folds, seed, dealt):
+            found = originals.with_copies(own)
+            yield np.delete(weighted, found), weighted[found]
+        return
     shuffled = np.random.default_rng(seed).permutation(rows)
     check_number("n_folds", n_folds, 1, len(shuffled), whole=True)
     for fold, stretch in enumerate(np.array_split(np.arange(len(shuffled)), n_folds)):
@@ -34,15 +47,22 @@ def split_rows(
 
 
 def held_out_rows(
-    y: pd.Series | pd.DataFrame, share: float, stratify: bool, seed: int
+    X: pd.DataFrame, y: pd.Series | pd.DataFrame, share: float, stratify: bool, seed: int
 ) -> np.ndarray:
-    """A mask of `share` of the rows. Stratified, every class keeps a row to learn from.
+    """A mask of `share` of the rows, with their copies. Stratified, no class is held out whole.
 
     scikit-learn's splitters refuse a class with a single row, and take long to import.
     """
     check_number("The held-out share", share, 0, 0.9)
     if len(y) < FEWEST_ROWS:
         raise DataError(f"Too few rows: the table has {len(y)}, and fit needs {FEWEST_ROWS}.")
+    if not share:
+        return np.zeros(len(y), bool)
+    originals = originals_of_table(X, y)
+    return _picked(y.iloc[originals.rows], share, stratify, seed)[originals.of]
+
+
+def _picked(y: pd.Series | pd.DataFrame, share: float, stratify: bool, seed: int) -> np.ndarray:
     order = np.random.default_rng(seed).permutation(len(y))
     groups = pd.factorize(np.asarray(y).ravel())[0] if stratify else np.zeros(len(y), int)
     order = order[groups[order].argsort(kind="stable")]

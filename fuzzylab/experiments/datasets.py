@@ -13,6 +13,7 @@ import pandas as pd
 from sklearn import datasets, model_selection
 
 from fuzzylab.common.tasks import CLASSIFICATION, TASKS
+from fuzzylab.data.copies import originals_of_table
 from fuzzylab.data.targets import task_of_file
 from fuzzylab.errors import DataError, SettingError, check_choice, check_number, choices
 from fuzzylab.experiments.fingerprints import data_digest
@@ -69,6 +70,7 @@ class DataSet:
     folds: list[Fold]
     splitting: str
     notices: list[str]
+    files: tuple[Path, ...] = ()
 
 
 def load_data_set(
@@ -87,6 +89,7 @@ def load_data_set(
             raise SettingError(f"{key} has no meaning with {source}.")
 
     fold_files: list[tuple[Path, Path]] = []
+    files: tuple[Path, ...] = ()
     if source in ("path", "keel"):
         path = home / Path(entry["path"]).expanduser() if source == "path" else None
         path = path or _find_keel_set(entry["keel"], data_folder)
@@ -94,7 +97,8 @@ def load_data_set(
         if path.is_dir():
             fold_files = _fold_files(path, splitting)
             path = path if fold_files else _whole_file(path)
-        tables = [_read(file, entry) for file in [*chain(*fold_files)] or [path]]
+        files = (*chain(*fold_files),) or (path,)
+        tables = [_read(file, entry) for file in files]
     else:
         name = "data" if source == "X" else entry[source]
         tables = [_table_without_file(source, entry, splitting["split_seed"])]
@@ -111,7 +115,8 @@ def load_data_set(
     else:
         folds, words = _make_folds(tables[0], task, splitting)
     notices = list(dict.fromkeys(notice for table in tables for notice in table.notices))
-    return DataSet(entry.get("name", name), task, folds[: splitting["first_folds"]], words, notices)
+    folds = folds[: splitting["first_folds"]]
+    return DataSet(entry.get("name", name), task, folds, words, notices, files)
 
 
 def _spelt_out(name: str, home: Path) -> dict[str, str]:
@@ -238,9 +243,19 @@ def _make_folds(table: Table, task: str, splitting: dict[str, Any]) -> tuple[lis
         make = getattr(model_selection, f"Repeated{kind}KFold")
         splitter = make(n_splits=count, n_repeats=repeats, **common)
         words = f"{count} {kind.lower() or 'shuffled'} folds"
+    originals = originals_of_table(table.X, table.y)
+    labels = pd.factorize(table.y)[0][originals.rows]
+    free = np.arange(len(labels))
+    if kind and share and originals.have_copies:  # a class of one row and its copies is learnt
+        free = free[np.bincount(labels)[labels] > 1]
     try:
-        rows = list(splitter.split(table.X, pd.factorize(table.y)[0]))
+        rows = list(splitter.split(free, labels[free]))
     except ValueError as error:
-        raise DataError(f"its {len(table.y)} rows cannot be split so: {error}") from error
+        distinct = "distinct " * originals.have_copies
+        raise DataError(f"its {len(labels)} {distinct}rows cannot be split so: {error}") from error
     words = words.strip() + (f", {repeats} times" if repeats > 1 else "")
+    if originals.have_copies:
+        tests = [np.sort(originals.with_copies(free[test])) for _, test in rows]
+        rows = [(np.delete(np.arange(len(table.y)), test), test) for test in tests]
+        words += ", copies together"
     return [Fold(table.X, table.y, train, test) for train, test in rows], words

@@ -119,10 +119,13 @@ class Outcomes:
 
     def save(self, out: str | os.PathLike[str]) -> None:
         """Write the summary, with each run's key, into the folder that holds the runs."""
+        self.write_summary(Path(out) / RESULTS_FILE)
+
+    def write_summary(self, path: Path) -> None:
         summary = self.summary()
         for run, key in zip(summary["runs"], self._keys.values(), strict=True):
             run["key"] = key
-        write_document(Path(out) / RESULTS_FILE, KIND, summary)
+        write_document(path, KIND, summary)
 
     def _stored(self, data: str, algorithm: str, fold: int, seed: int | None) -> dict[str, Any]:
         run = data, algorithm, fold, self.about["seeds"][0] if seed is None else seed

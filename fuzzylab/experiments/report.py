@@ -1,24 +1,19 @@
 """The tables, the plots and the HTML report of a study."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from fuzzylab.common.escaping import csv_text
-from fuzzylab.common.files import write_atomically
 from fuzzylab.experiments import plots
 from fuzzylab.experiments.analysis import Analysis, Comparison, higher_is_better
 from fuzzylab.experiments.outcomes import Outcomes
 from fuzzylab.experiments.tables import ResultTable, format_value
 from fuzzylab.report.pages import figure_bytes, render_page
 
-_LIST_OF_FILES = ".report-files.json"
 _TESTED = {
     "test_error": "Test error of the pick",
     "size": "Size of the pick",
@@ -53,8 +48,8 @@ class _Files(dict[str, str | bytes]):
         return svg
 
 
-def write_report(results: Outcomes, out: Path, settings: dict[str, Any]) -> Path:
-    """Write every file, and remove those of an earlier report that this one no longer has."""
+def report_files(results: Outcomes, settings: dict[str, Any]) -> dict[str, str | bytes]:
+    """The content of each file, by its path in the output folder."""
     files = _Files()
     findings = (
         _findings(results, Analysis(results, **settings), files) if len(results.runs) else None
@@ -69,15 +64,7 @@ def write_report(results: Outcomes, out: Path, settings: dict[str, Any]) -> Path
         notices=results.notices,
         findings=findings,
     )
-    with suppress(FileNotFoundError, ValueError):
-        earlier = set(json.loads((out / _LIST_OF_FILES).read_bytes())) - files.keys()
-        for path in [*out.glob("tables/*"), *out.glob("plots/*")]:
-            if path.relative_to(out).as_posix() in earlier:
-                path.unlink()
-    write_atomically(out / _LIST_OF_FILES, json.dumps(list(files)))
-    for name, content in files.items():
-        write_atomically(out / name, content)
-    return out / "report.html"
+    return files
 
 
 def _findings(results: Outcomes, analysis: Analysis, files: _Files) -> dict[str, Any]:

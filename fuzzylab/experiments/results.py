@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from fuzzylab.experiments.analysis import Analysis
+from fuzzylab.experiments.folder import replace_outputs
 from fuzzylab.experiments.outcomes import KIND, RESULTS_FILE, Outcomes
 from fuzzylab.experiments.store import Store, read_document
-lazy from fuzzylab.experiments.report import write_report
+lazy from fuzzylab.experiments.report import report_files
 
 
 class Results(Outcomes):
@@ -19,7 +20,8 @@ class Results(Outcomes):
 
     def write_report(self, out: str | os.PathLike[str], **settings: Any) -> Path:
         """Write `tables/`, `plots/` and `report.html` into `out`; return the report's path."""
-        return write_report(self, Path(out), settings)
+        replace_outputs(Path(out), report_files(self, settings), {})
+        return Path(out, "report.html")
 
 
 def load_results(out: str | os.PathLike[str]) -> Results:

@@ -12,12 +12,15 @@ from fuzzylab.experiments.cluster import cluster
 from fuzzylab.experiments.datasets import DataSet
 from fuzzylab.experiments.execution import Job, failure
 from fuzzylab.experiments.fingerprints import digest, machine
+from fuzzylab.experiments.folder import replace_outputs
+from fuzzylab.experiments.outcomes import RESULTS_FILE
 from fuzzylab.experiments.results import Results
 from fuzzylab.experiments.store import Store
 from fuzzylab.experiments.study import PathLike, Study, load_study
 from fuzzylab.experiments.variants import Variant
 from fuzzylab.experiments.workers import spread
 from fuzzylab.search.provenance import versions
+lazy from fuzzylab.experiments.report import report_files
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,8 @@ def run_study(
             bar.update()
     results = Results(_description(study, runs), store, reused)
     if out is not None:
-        results.save(out)
-        if report:
-            results.write_report(out)
+        files = report_files(results, {}) if report else {}
+        replace_outputs(Path(out), {RESULTS_FILE: results.write_summary, **files}, study.inputs)
     return results
 
 

@@ -60,6 +60,12 @@ class Study:
     analysis: dict[str, Any]
     path: Path | None
 
+    @property
+    def inputs(self) -> dict[Path, str]:
+        """The files that were read, each with what it holds."""
+        found = {file: "data" for data_set in self.data for file in data_set.files}
+        return found | ({self.path: "study"} if self.path else {})
+
 
 def load_study(
     source: PathLike | Mapping[str, Any] | Study, data_folder: PathLike | None = None

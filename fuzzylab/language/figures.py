@@ -1,5 +1,7 @@
 """What was observed on a rule's rows, in words. The text, the tables and the plot share them."""
 
+from collections.abc import Mapping
+
 from fuzzylab.model.consequents import ClassShares, Odds
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.observed import Observed
@@ -22,6 +24,17 @@ def overall_bracket(model: FuzzyModel) -> str:
     if model.observed is None:
         return ""
     return f"  [overall: {_sentence(model, model.observed, overall_classes_text(model))}]"
+
+
+def weighting_text(model: FuzzyModel) -> str:
+    """What a reader of the probabilities must know, if the classes were weighted."""
+    weights = model.provenance.get("class_weight")
+    if not weights:
+        return ""
+    how = "balanced, to count equally"
+    if isinstance(weights, Mapping):
+        how = f"weighted ({', '.join(f'{word_text(c)}: {w}' for c, w in weights.items())})"
+    return f"The classes were {how}. The probabilities hold for that mix, not for the table's."
 
 
 def rows_text(observed: Observed) -> str:

@@ -71,10 +71,11 @@ class Selector:
         }
         record = record | {"selector": name}
         positions = _positions_by_conditions(model)
-        members = [
-            m.observed_on(data).annotated(m.scores, record | {KEPT: _kept(model, positions, m)})
-            for m in front
-        ]
+        members = []
+        for member in front:
+            kept = _kept(model, positions, member)
+            own = _inherited(model, member, kept) | record | {KEPT: kept}
+            members.append(member.observed_on(data).annotated(member.scores, own))
         return type(front)(
             members,
             front.objectives,
@@ -112,6 +113,14 @@ def resolve_selector(
             resolved = replace(resolved, nested={**resolved.nested, key: planned})
     check_settings(given, own, f"The rule_selector {resolved.name!r}")
     return Selector(resolved, given)
+
+
+def _inherited(model: FuzzyModel, member: FuzzyModel, kept: list[int]) -> dict[str, Any]:
+    """Consequents that were not fitted again still bear the weights that their classes had."""
+    pairs = zip(member.rules, kept, strict=True)
+    if any(rule.consequent != model.rules[at].consequent for rule, at in pairs):
+        return {}
+    return {key: value for key, value in model.provenance.items() if key == "class_weight"}
 
 
 def _positions_by_conditions(model: FuzzyModel) -> dict[Any, list[int]]:

@@ -16,6 +16,7 @@ from fuzzylab.data.targets import target_frame
 from fuzzylab.explain.importance import importance
 from fuzzylab.explain.votes import mean_shares
 from fuzzylab.language import text
+from fuzzylab.language.figures import weighting_text
 from fuzzylab.language.tables import label_table, rule_table
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.scoring import LOG_LOSS, score
@@ -88,7 +89,7 @@ def model_report(
             adds_up=model.adds_up,
             blends_else=model.else_weight > 0,
             manner=text.manner_text(model),
-            notes=notes,
+            notes=[*filter(None, [weighting_text(model)]), *notes],
             judged=judged,
             scores=_score_table(model, parts, scored),
             rules=_rule_table(model, parts["training"], drawn["training"][0]),
@@ -206,6 +207,8 @@ def _search_figures(
 ) -> list[tuple[Figure, str]]:
     figures = []
     if len(front) > 1:
+        if not any(member is model for member in front):  # it may be a copy of one
+            model = next((member for member in front if member == model), model)
         spread = np.linspace(0, len(front) - 1, _MOST_MODELS_DRAWN).round().astype(int).tolist()
         shown = [member for at, member in enumerate(front) if at in spread or member is model]
         most = min(_MOST_ROWS_DRAWN, _affordable(sum(member.n_conditions for member in shown)))

@@ -32,7 +32,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 def test_fit_then_predict(run, tmp_path):
     status, text, _ = run(f"fit data.csv {QUICK} --max-rules 8 --out result")
-    model, held = fl.load_model("result/model.json"), held_out_rows(y, 0.2, False, 0)
+    model, held = fl.load_model("result/model.json"), held_out_rows(X, y, 0.2, False, 0)
     rmse = np.sqrt(np.mean((model.predict(X[held]) - y[held]) ** 2))
     assert status == 0
     for expected in (
@@ -51,7 +51,7 @@ def test_fit_then_predict(run, tmp_path):
 
 def test_held_out_rows_play_no_part_and_no_model_is_overwritten(run):
     run(f"fit data.csv {QUICK}")
-    held = held_out_rows(y, 0.2, False, 0)
+    held = held_out_rows(X, y, 0.2, False, 0)
     X.assign(in0=X["in0"].mask(held, 99), out=y.mask(held, -99)).to_csv("data.csv", index=False)
     run(f"fit data.csv {QUICK}")
     assert fl.load_model("fuzzylab-model") == fl.load_model("fuzzylab-model-2")
@@ -69,7 +69,7 @@ def test_classes_are_inferred_and_reported_one_by_one(run):
 
 def test_a_stratified_split_keeps_a_row_of_every_class():
     labels = pd.Series(["a"] * 50 + ["b"] * 20 + list("cdefg"))
-    held = held_out_rows(labels, 0.2, True, 0)
+    held = held_out_rows(X[: len(labels)], labels, 0.2, True, 0)
     assert labels[held].value_counts().to_dict() == {"a": 10, "b": 4}
 
 

@@ -82,9 +82,9 @@ class RelearntError:
     def _folds(self) -> tuple[list[tuple[fl.Dataset, fl.Dataset]], Any]:
         """(the other rows, a fold) until enough rows are held out; and those rows together."""
         data = self.data
-        n_folds = min(_FOLDS, data.n_rows)
+        n_folds = min(_FOLDS, int(np.count_nonzero(data.weights)))
         n_needed = ceil(_ENOUGH_HELD_OUT / ceil(data.n_rows / n_folds))
-        splits = list(islice(split_rows(data.n_rows, n_folds, self.seed), n_needed))
+        splits = list(islice(split_rows(data, n_folds, self.seed), n_needed))
         pairs = [(data.take(rest), data.take(fold)) for rest, fold in splits]
         return pairs, data.take(np.concatenate([fold for _, fold in splits]))
 

@@ -25,11 +25,10 @@ def hedged(data: fl.Dataset, grid: Any, *, learner: Any = _LEARNER, seed: int = 
     Each rule is then weighted by how far its rows bear it out, and ELSE is blended in.
     """
     rules = learner(data, grid)
-    rows = np.flatnonzero(data.weights)
-    if len(rows) < _FEWEST_ROWS or data.schema.classes:
+    if np.count_nonzero(data.weights) < _FEWEST_ROWS or data.schema.classes:
         return rules
     trials, plain_error, mean_error = [], 0.0, 0.0
-    for others, fold in split_rows(rows, _FOLDS, seed, dealt=True):
+    for others, fold in split_rows(data, _FOLDS, seed, dealt=True):
         rest = data.take(others)
         rest = replace(rest, baseline=rest.targets @ rest.weights / rest.n_rows)
         held_out = data.take(fold[:_MOST_HELD_OUT])
