@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import isinf
 
 import fuzzylab as fl
+from fuzzylab_plugins.export.narrow import formula, is_narrow
 from fuzzylab_plugins.export.system import System, SystemRule
 from fuzzylab_plugins.export.terms import Term, Variable, word_for
 
@@ -27,6 +28,8 @@ def fll(model: fl.FuzzyModel) -> str:
     t_norm = word_for("t_norm", model.t_norm, _T_NORMS)
     defuzzifier = word_for("combination", model.combination, _DEFUZZIFIERS)
     system = System(model, _RESERVED, model.else_weight)
+    if small := _in_small_units(system):  # a formula calls its own argument x
+        system = System(model, _RESERVED | {"x"}, model.else_weight)
     winner, clips = model.combination == "winner", system.is_mamdani and model.rules
     if system.is_mamdani and not model.rules:
         defuzzifier = _DEFUZZIFIERS["mean"]
@@ -35,6 +38,8 @@ def fll(model: fl.FuzzyModel) -> str:
         lines.append("# The single winner needs a fuzzylite that aggregates by term, as 8.0 does.")
     if clips:
         lines.append("# The centroid is taken at 10,000 points here, and exactly in the model.")
+    if small:
+        lines.append("# Narrow sets are formulas: fuzzylite takes numbers within 1e-6 for equal.")
     lines.append("Engine: fuzzylab")
     for variable in system.inputs:
         lines += [*_variable("InputVariable", variable), *_terms(variable)]
@@ -62,6 +67,10 @@ def fll(model: fl.FuzzyModel) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _in_small_units(system: System) -> bool:
+    return any(is_narrow(term, v) for v in system.inputs + system.outputs for term in v.terms)
+
+
 def _variable(kind: str, variable: Variable) -> list[str]:
     return [
         f"{kind}: {variable.name}",
@@ -73,6 +82,9 @@ def _variable(kind: str, variable: Variable) -> list[str]:
 
 def _terms(variable: Variable) -> Iterator[str]:
     for name, term in zip(variable.term_names, variable.terms, strict=True):
+        if is_narrow(term, variable):
+            yield f"  term: {name} Function {formula(term, variable)}"
+            continue
         shape, numbers = _as_ramp(term)
         yield f"  term: {name} {shape.capitalize()} {' '.join(map(repr, numbers))}"
 

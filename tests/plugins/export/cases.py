@@ -46,6 +46,12 @@ HANDMADE = {
         "Start at 1.\nIF x is near 5 (sd 2) THEN add 3 + 2 * x - 0.5 * z WITH weight 4"
     ),
     "tiny units": lambda: random_model("scatter", scale=1e-9),
+    "tiny labels": lambda: random_model("runs", scale=1e-7),
+    "tiny cliffs": lambda: fl.parse_model(
+        "IF x is about -2e-8 to 1e-8 (from -2e-8 to 3e-8) THEN y is 1\n"
+        "IF x is about 2e-8 to 5e-8 (from 0 to 5e-8) THEN y is 5\nELSE y is 0"
+    ),
+    "tiny gravity": lambda: random_model("gravity", scale=1e-7),
     "far from zero": lambda: random_model("mamdani", offset=1e9),
     "targets in the millions": _millions,
     "keywords as names": _keywords,

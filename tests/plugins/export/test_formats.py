@@ -111,3 +111,12 @@ def test_an_exporter_may_be_an_object_with_settings():
         fl.export(FAN, lambda model: 3)
     with pytest.raises(ModelError, match="model_"):
         fl.export(fl.FuzzyRegressor(), "fll")
+
+
+def test_a_set_in_small_units_is_a_formula_that_needs_no_fine_comparison():
+    model = fl.parse_model("IF x is about 0 to 1e-8 (from -2e-8 to 5e-8) THEN y is 1\nELSE y is 0")
+    [formula] = re.findall(r"term: \w+ Function (.+)", fl.export(model, "fll"))
+    coarse = {"gt": lambda a, b: a > b + 1e-6, "ge": lambda a, b: a > b - 1e-6}
+    coarse["lt"] = lambda a, b: a < b - 1e-6
+    degrees = [eval(formula, coarse | {"x": x * 1e-8}) for x in (-3, -1, 0, 1, 4, 6)]
+    assert degrees == pytest.approx([0, 0.5, 1, 1, 0.25, 0])
