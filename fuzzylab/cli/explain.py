@@ -11,7 +11,7 @@ from fuzzylab.errors import SettingError
 lazy from fuzzylab.common.escaping import csv_text
 lazy from fuzzylab.model.fuzzy_model import FuzzyModel
 lazy from fuzzylab.model.storage import load_model
-lazy from fuzzylab.model.words import name_text
+lazy from fuzzylab.model.words import name_text, percent_text
 lazy from fuzzylab.report.explanation import explain_in_parts
 
 
@@ -75,7 +75,7 @@ def _importance(model: FuzzyModel, X: pd.DataFrame, as_csv: bool) -> str:
     shares = model.importance(X)
     if as_csv:
         return csv_text(shares.rename_axis("input").reset_index())
-    lines = [f"{share:6.1%}  {name_text(name)}\n" for name, share in shares.items()]
+    lines = [f"{percent_text(share, 1):>6}  {name_text(name)}\n" for name, share in shares.items()]
     return "".join(lines) or "The model uses no input.\n"
 
 

@@ -10,6 +10,7 @@ from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.rows import thinned
 from fuzzylab.data.scores import usual_error
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.words import percent_text
 from fuzzylab.plugin import registry
 from fuzzylab.posthoc.selection import KEPT
 from fuzzylab.pruning.effects import with_rules
@@ -34,7 +35,7 @@ def of_front(whole: FuzzyModel, front: Front, data: Dataset, test: Dataset | Non
             line |= {prefix + name: _value(name, candidate) for name in errors}
         line |= {name: scores[name] for name in front.objectives if scores and name not in line}
         if not whole.adds_up:
-            line["rows covered"] = f"{model.covered(data).mean():.0%}"
+            line["rows covered"] = percent_text(model.covered(data).mean())
         line[""] = "<- before" if scores is None else "<- chosen" if model is chosen else ""
         lines.append(line)
     return of_frame(pd.DataFrame(lines))

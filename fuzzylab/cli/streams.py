@@ -64,7 +64,7 @@ class SteadyStream:
 def steady_streams() -> Iterator[SteadyStream]:
     """Stand in for both streams, and give the one for output."""
     output, errors = SteadyStream(sys.stdout), SteadyStream(sys.stderr)
-    with redirect_stdout(output), redirect_stderr(errors):  # type: ignore[type-var]
+    with redirect_stdout(output), redirect_stderr(errors):
         try:
             yield output
         finally:

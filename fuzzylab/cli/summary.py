@@ -12,7 +12,7 @@ from fuzzylab.io.table import Table
 from fuzzylab.language.figures import weighting_text
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.scoring import LOG_LOSS, confusion
-from fuzzylab.model.words import number_text
+from fuzzylab.model.words import percent_text, score_text
 from fuzzylab.search.front import ESTIMATE, UNIT, Front
 
 Rows = tuple[pd.DataFrame, Any]
@@ -49,7 +49,7 @@ def of_front(front: Front, chosen: FuzzyModel, training: Rows, test: Rows | None
 
 
 def of_frame(frame: pd.DataFrame) -> str:
-    text = frame.to_string(index=False, float_format=number_text, na_rep="-")
+    text = frame.to_string(index=False, float_format=score_text, na_rep="-")
     return "\n".join(line.rstrip() for line in text.splitlines())
 
 
@@ -64,7 +64,7 @@ def of_model(model: FuzzyModel, test: Rows | None) -> str:
     results = [_measures(model, *test)]
     results += [_class_table(model, *test)] if model.schema.classes else []
     details = indent("\n".join(results), "  ")
-    fired = "" if model.adds_up else f" ({model.covered(test[0]).mean():.0%} fire a rule)"
+    fired = "" if model.adds_up else f" ({percent_text(model.covered(test[0]).mean())} fire a rule)"
     return (
         f"{text}\n\nHeld-out error, on {len(test[0]):,} rows that played no part in learning or "
         f"choosing{fired}:\n{details}"
@@ -88,7 +88,7 @@ def _headlines(model: FuzzyModel, X: pd.DataFrame, y: Any) -> dict[str, float]:
 
 
 def _measures(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:
-    return ", ".join(f"{name} {number_text(value)}" for name, value in model.score(X, y).items())
+    return ", ".join(f"{name} {score_text(value)}" for name, value in model.score(X, y).items())
 
 
 def _class_table(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:
@@ -97,4 +97,9 @@ def _class_table(model: FuzzyModel, X: pd.DataFrame, y: Any) -> str:
     with np.errstate(invalid="ignore"):
         shares = {"precision": hits / predicted, "recall": hits / rows, "F": f_scores(counts)}
     frame = pd.DataFrame({"class": model.classes.astype(str), "rows": rows, **shares})
-    return frame.to_string(index=False, float_format="{:.3f}".format, na_rep="-")
+    return frame.to_string(index=False, float_format=_share_text, na_rep="-")
+
+
+def _share_text(share: float) -> str:
+    text = f"{share:.3f}"
+    return score_text(share) if float(text) in (0, 1) and share not in (0, 1) else text

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fuzzylab.common.escaping import csv_text, for_latex, for_markdown
+from fuzzylab.model.words import score_text
 
 _GAP = "n/a"
 
@@ -82,5 +83,6 @@ def format_value(value: object) -> str:
     if pd.isna(value):
         return _GAP
     if isinstance(value, float):
-        return f"{value:.0f}" if 1e4 <= abs(value) < 1e7 else f"{value:.4g}"
+        text = f"{value:.0f}" if 1e4 <= abs(value) < 1e7 else f"{value:.4g}"
+        return score_text(value) if text in ("1", "100") else text
     return str(value)

@@ -11,7 +11,7 @@ from fuzzylab.io.spelling import category_text
 from fuzzylab.model.consequent import Consequent, Inputs
 from fuzzylab.model.domain import Domain
 from fuzzylab.model.phrases import VALUE, listed, pattern, unmasked
-from fuzzylab.model.words import SMALLEST_SHARE, number_text, word_text
+from fuzzylab.model.words import SMALLEST_SHARE, number_text, score_text, word_text
 
 CLASS_SHARE = pattern(r"(.+?) ?\(NUMBER ?%\)")
 ODDS = pattern(r"odds of (.+) [x×*] ?NUMBER")
@@ -102,7 +102,7 @@ class ClassShares(_ByClass):
 
     def in_full(self, domain: Domain) -> str:
         """With every class: as a start, even the least share may be multiplied up."""
-        shares = ((word_text(c), number_text(100 * p)) for c, p in self._ranked(domain))
+        shares = ((word_text(c), score_text(100 * p)) for c, p in self._ranked(domain))
         return ", ".join(f"{word} ({percent}%)" for word, percent in shares)
 
     def brief(self, domain: Domain) -> str:

@@ -7,6 +7,7 @@ from math import ceil, log10
 import numpy as np
 
 _DIGITS = 4
+_NOISE = 1e-14  # what a sum of shares may lack of 1
 SMALLEST_SHARE = 0.005
 _AMBIGUOUS = r'^$|^ | $|  |"|:( |$)|(^| )#|(^|[ .)])(if|is|and|then|else|with)( |$)'
 _AMBIGUOUS_NAME = re.compile(_AMBIGUOUS, re.IGNORECASE)
@@ -50,9 +51,23 @@ def number_text(value: float, detail: float = 0.0) -> str:
     return short
 
 
-def percent_text(share: float) -> str:
-    """Whole percent, but never 0% for a share that is not zero."""
-    return "<1%" if 0 < share <= SMALLEST_SHARE else f"{share:.0%}"
+def score_text(value: float) -> str:
+    """`number_text`, with the digits that tell a score from a perfect 1 or 100."""
+    text, digits = number_text(value), _DIGITS
+    while text in ("1", "100") and value < float(text) * (1 - _NOISE):
+        digits += 1
+        text = f"{value:.{digits}g}"
+    return text
+
+
+def percent_text(share: float, decimals: int = 0) -> str:
+    """Only none is 0%, and only all is 100%."""
+    text, step = f"{abs(share):.{decimals}%}", 10.0**-decimals
+    if share and float(text[:-1]) == 0:
+        text = f"<{step:.{decimals}f}%"
+    elif float(text[:-1]) == 100 and abs(share) < 1 - _NOISE:
+        text = f">{100 - step:.{decimals}f}%"
+    return f"-{text}" if share < 0 else text
 
 
 def rate_text(share: float) -> str:

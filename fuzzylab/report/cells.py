@@ -7,14 +7,30 @@ import numpy as np
 from fuzzylab.model.words import percent_text
 
 _DIGITS = 4
-_PERCENTS = np.array([*(percent_text(n / 100) for n in range(101)), "<1%"], dtype=object)
+_PERCENTS = np.array([percent_text(n / 100) for n in range(101)], dtype=object)
 
 
 def percents(shares: np.ndarray) -> np.ndarray:
     whole = np.rint(100 * shares).astype(int)
-    if whole.min() < 0 or whole.max() > 100:  # a combination may mix in any shares
-        return np.array([f"{percent}%" for percent in whole.tolist()], dtype=object)
-    return _PERCENTS[np.where((whole == 0) & (shares > 0), -1, whole)]
+    texts = _PERCENTS[whole.clip(0, 100)]
+    texts[(whole == 0) & (shares > 0)] = "<1%"
+    is_odd = (shares < 0) | ((whole >= 100) & (shares != 1))  # a combination may mix in any shares
+    texts[is_odd] = [percent_text(share) for share in shares[is_odd].tolist()]
+    return texts
+
+
+def fine_percents(shares: np.ndarray) -> list[str]:
+    """With one decimal."""
+    texts = [*map("{:.1%}".format, shares.tolist())]
+    for at in np.flatnonzero((abs(shares) < 0.001) | (abs(shares) > 0.999)).tolist():
+        texts[at] = percent_text(shares[at], 1)
+    return texts
+
+
+def short_of_certain(chances: np.ndarray) -> np.ndarray:
+    """Classes x rows. Beside a chance of 1e-20 the other is 1.0 as a float, yet is not all."""
+    has_rivals = np.count_nonzero(chances, axis=0) > 1
+    return np.where(has_rivals, np.minimum(chances, 1 - 1e-9), chances)
 
 
 def terms(values: np.ndarray, rows: np.ndarray, span: float) -> list[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 from fuzzylab.language import text
 from fuzzylab.language.tables import label_table, rule_table
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.words import counted, number_text
+from fuzzylab.model.words import counted, score_text
 from fuzzylab.report.explanation import ROWS_IN_REPR, Explanation
 from fuzzylab.search.front import Front
 
@@ -43,7 +43,7 @@ def _model_html(model: FuzzyModel) -> str:
 def _front_html(front: Front) -> str:
     pick = front.best()
     frame = front.to_frame().astype(object)
-    frame = frame.map(lambda value: number_text(value) if isinstance(value, float) else value)
+    frame = frame.map(lambda value: score_text(value) if isinstance(value, float) else value)
     frame.insert(0, "position", range(len(front)), allow_duplicates=True)
     frame[""] = ["← best()" if model is pick else "" for model in front]
     return _block([_paragraph(f"Front of {counted(len(front), 'model')}."), _table(frame)])

@@ -20,7 +20,7 @@ from fuzzylab.language.figures import weighting_text
 from fuzzylab.language.tables import label_table, rule_table
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.scoring import LOG_LOSS, score
-from fuzzylab.model.words import number_text, percent_text
+from fuzzylab.model.words import number_text, percent_text, score_text
 from fuzzylab.plots.fronts import plot_convergence, plot_front
 from fuzzylab.plots.partitions import plot_partition, plottable_columns
 from fuzzylab.plots.predictions import plot_predictions
@@ -97,6 +97,7 @@ def model_report(
             rules_unfolded=_RULES_UNFOLDED,
             labels=label_table(model),
             importance=list(shares.head(_MOST_INPUTS_LISTED).items()),
+            percent_text=percent_text,
             n_inputs=len(shares),
             examples=model.explain(drawn[judged][0].head(_EXAMPLES)),
             actual=[
@@ -143,14 +144,15 @@ def _score_table(
             **{k: _score_text(model, k, v) for k, v in score(model, X, y).items()},
         }
         if not model.adds_up:
-            columns[name]["rows where a rule fires"] = f"{model.covered(X).mean():.1%}"
+            columns[name]["rows where a rule fires"] = percent_text(model.covered(X).mean(), 1)
     return pd.DataFrame(columns).reset_index(names="")
 
 
 def _score_text(model: FuzzyModel, measure: str, value: float) -> str:
     if np.isnan(value):
         return "n/a"
-    return f"{value:.1%}" if model.schema.classes and measure != LOG_LOSS else number_text(value)
+    is_share = model.schema.classes and measure != LOG_LOSS
+    return percent_text(value, 1) if is_share else score_text(value)
 
 
 def _rule_table(model: FuzzyModel, training: Rows, sample: pd.DataFrame) -> pd.DataFrame:

@@ -13,8 +13,8 @@ from fuzzylab.explain.readings import Readings
 from fuzzylab.language import text
 from fuzzylab.model.fired import ELSE, LIMIT, Votes
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.words import counted, name_text, number_text, word_text
-from fuzzylab.report.cells import joined, percents, terms
+from fuzzylab.model.words import counted, name_text, number_text, rate_text, word_text
+from fuzzylab.report.cells import fine_percents, joined, percents, short_of_certain, terms
 from fuzzylab.report.sums import ODDS, SumWords
 
 _HEADINGS = ("match", "share", "adds", "rule")
@@ -105,9 +105,10 @@ class Narrator:
 
     def _outcomes(self, outputs: np.ndarray) -> list[str]:
         if self._classes:
-            pairs = zip(outputs.argmax(axis=0), outputs.max(axis=0).tolist(), strict=True)
+            chances = map(rate_text, short_of_certain(outputs).max(axis=0).tolist())
+            pairs = zip(outputs.argmax(axis=0), chances, strict=True)
             name = self._targets[0]
-            return [f"{name} is {self._classes[k]}, with probability {p:.0%}" for k, p in pairs]
+            return [f"{name} is {self._classes[k]}, with probability {p}" for k, p in pairs]
         each = zip(self._targets, self._model.schema.outputs, outputs.tolist(), strict=True)
         return joined(
             [f"{name} is {number_text(value, output.span)}" for value in values]
@@ -125,7 +126,7 @@ class Narrator:
             predicted = outputs.argmax(axis=0)[votes.rows]
             chances = votes.contributions[np.arange(len(predicted)), predicted]
             is_signed = chances.min() < 0
-            adds = [*map("{:.1%}".format, chances.tolist())] if is_signed else [*percents(chances)]
+            adds = fine_percents(chances) if is_signed else [*percents(chances)]
         else:
             pairs = zip(self._model.schema.outputs, votes.contributions.T, strict=True)
             adds = joined(terms(values, votes.rows, output.span) for output, values in pairs)

@@ -6,7 +6,7 @@ from fuzzylab.model.adding import Sum
 from fuzzylab.model.fired import ELSE, Votes
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.words import name_text, number_text, word_text
-from fuzzylab.report.cells import joined, terms
+from fuzzylab.report.cells import fine_percents, joined, short_of_certain, terms
 
 ODDS = "odds"
 
@@ -35,12 +35,13 @@ class SumWords:
         """A line a vote, and then the total of each row."""
         n_rows = outputs.shape[1]
         rows = np.r_[votes.rows, np.arange(n_rows)]
-        amounts = np.vstack([votes.contributions, outputs.T])
+        ends = short_of_certain(outputs) if self._classes else outputs
+        amounts = np.vstack([votes.contributions, ends.T])
         is_step = np.r_[votes.numbers != ELSE, np.zeros(n_rows, bool)].tolist()
         if self._classes:
             shown = np.full(n_rows, self._followed) if self._has_odds else outputs.argmax(axis=0)
-            chances = amounts[np.arange(len(rows)), shown[rows]].tolist()
-            columns = [[*map("{:.1%}".format, chances)]]
+            chances = amounts[np.arange(len(rows)), shown[rows]]
+            columns = [fine_percents(chances)]
             totals = [f"In all: the probability of {self._classes[code]}." for code in shown]
         else:
             pairs = zip(self._model.schema.outputs, amounts.T, strict=True)

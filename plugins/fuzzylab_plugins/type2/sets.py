@@ -35,7 +35,8 @@ class IntervalLabels(fl.Labels):
         return f"{super().text(domain)} (give or take {number_text(100 * self.width)}%)"
 
     def brief(self, domain: fl.Domain) -> str:
-        return f"{fl.Labels(self.column, self.first, self.last).brief(domain)} ±{self.width:.0%}"
+        labels = fl.Labels(self.column, self.first, self.last).brief(domain)
+        return f"{labels} ±{number_text(100 * self.width)}%"
 
     @classmethod
     def parse(cls, phrase: str, domain: fl.Domain) -> Self | None:
@@ -46,7 +47,9 @@ class IntervalLabels(fl.Labels):
     def checked(self, domain: fl.Domain) -> Self:
         labels, width = super().checked(domain), number(self.width, "A width")
         if not 0 <= width <= 1:
-            raise ModelError(f"The width on {self.column!r} must be 0 to 100%, not {width:.0%}.")
+            raise ModelError(
+                f"The width on {self.column!r} must be 0 to 100%, not {width:.2%}."
+            )
         return type(self)(self.column, labels.first, labels.last, width)
 
 
