@@ -94,7 +94,9 @@ def test_classes_are_split_evenly(splitting, n_folds, rows_a_class):
     folds = load_study({"data": ["iris"], "algorithms": [estimator], **splitting}).data[0].folds
     assert len({fold.digest for fold in folds}) == n_folds
     for fold in folds:
-        assert fold.split().y_test.value_counts().tolist() == [rows_a_class] * 3
+        counts = fold.split().y_test.value_counts()
+        assert counts.tolist() == pytest.approx([rows_a_class] * 3, abs=1)
+        assert (101 in fold.test) == (142 in fold.test)  # these two rows are equal
         assert sorted([*fold.train, *fold.test]) == list(range(150))
 
 
