@@ -21,7 +21,7 @@ _RANGE = pattern(r"(.+) stays between NUMBER and NUMBER\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
 _FIGURES = pattern(
-    r" \[(?:overall: )?(?:no|<?\d[\d,.e+-]*(?:% of)?) rows?(?:]$|, (?:whose mean|[<>]?[\d.]+% ))"
+    r" \[(?:overall: )?(?:no|[<>]?\d[\d,.e+-]*(?:% of)?) rows?(?:]$|, (?:whose mean|[<>]?[\d.]+% ))"
 )
 _WEIGHT = pattern(r" with (?:weight )?NUMBER$")
 _CORE = pattern(r" (?:up to NUMBER|from NUMBER|at NUMBER|(?:from )?NUMBER to NUMBER|everywhere)$")

@@ -47,9 +47,7 @@ class IntervalLabels(fl.Labels):
     def checked(self, domain: fl.Domain) -> Self:
         labels, width = super().checked(domain), number(self.width, "A width")
         if not 0 <= width <= 1:
-            raise ModelError(
-                f"The width on {self.column!r} must be 0 to 100%, not {width:.2%}."
-            )
+            raise ModelError(f"The width on {self.column!r} must be 0 to 100%, not {width:.2%}.")
         return type(self)(self.column, labels.first, labels.last, width)
 
 
