@@ -287,7 +287,7 @@ class FuzzyModel:
 
     def subset(self, rules: Iterable[int]) -> FuzzyModel:
         """The model with only the rules at these positions, in this order."""
-        model = object.__new__(FuzzyModel)  # these rules were checked, and searches make many
+        model = object.__new__(type(self))  # these rules were checked, and searches make many
         model._set(**self._fields(), join=self.join, combiner=self.combiner)
         model._set(rules=tuple([self.rules[r] for r in rules]), scores=_Frozen())
         model._drop_unused_partitions()
@@ -295,13 +295,25 @@ class FuzzyModel:
 
     def annotated(self, scores: Mapping[str, float], provenance: Mapping[str, Any]) -> FuzzyModel:
         """The same model, with a record of what was measured and how."""
-        model = object.__new__(FuzzyModel)
+        model = object.__new__(type(self))
         model._set(**self.__dict__)
         model._set(scores=_Frozen(scores), provenance=_Frozen(provenance))
         return model
 
+    def check_plain(self, done: str) -> None:
+        """Refuse a subclass with behaviour or fields of its own, which its rules do not hold."""
+        bases = [base for base in type(self).__mro__ if base not in FuzzyModel.__mro__]
+        names = {name for base in bases for name in vars(base) if not name.startswith("__")}
+        added = self._fields().keys() - FuzzyModel.__dataclass_fields__.keys()
+        if own := names.intersection(dir(FuzzyModel)) | added:
+            raise ModelError(
+                f"A {type(self).__name__} cannot be {done}, since its own {', '.join(sorted(own))} "
+                "would be lost. Register a condition, consequent, t_norm or combination instead."
+            )
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, which `load_model` restores bit for bit."""
+        self.check_plain("saved")
         bound.save(self, path)
 
     def __str__(self) -> str:

@@ -2,7 +2,7 @@
 
 from annotationlib import Format
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from inspect import Parameter, Signature, isclass, signature
 from typing import Any
@@ -97,6 +97,12 @@ class Resolved:
             for name, default in resolved.defaults.items()
             if name not in FROM_THE_RUN and not resolved._given_at_call(name)
         }
+
+    def in_force(self, given: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The name of this component and of each inside it, with the settings that it runs with."""
+        for resolved in self.walk():
+            own = replace(resolved, nested={}).settings()
+            yield resolved.name, {name: given.get(name, value) for name, value in own.items()}
 
     def bind(self, values: Mapping[str, Any]) -> Any:
         """The component, ready to call; a class is built."""

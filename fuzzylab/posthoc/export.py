@@ -13,6 +13,7 @@ def export(model: FuzzyModel, format: Any, **settings: Any) -> str:
         raise ModelError(
             f"export takes a FuzzyModel, such as an estimator's model_, not {type(model).__name__}."
         )
+    model.check_plain("exported")
     text = bind_component("exporter", format, settings)(model)
     if not isinstance(text, str):
         raise PluginError(f"An exporter must return text, not {type(text).__name__}.")

@@ -1,7 +1,7 @@
 """From a model to a front of its subsets."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,12 +11,15 @@ from threadpoolctl import threadpool_limits
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.errors import DataError, PluginError, SettingError, check_number
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.plugin.binding import Resolved, check_settings, resolve_component
+from fuzzylab.plugin import registry
+from fuzzylab.plugin.binding import Resolved, bind_component, check_settings, resolve_component
 from fuzzylab.pruning.ranking import encoded_for
-from fuzzylab.search.front import Front
+from fuzzylab.search.candidate import Candidate
+from fuzzylab.search.evaluator import score
+from fuzzylab.search.front import ESTIMATE, Front
 from fuzzylab.search.harvest import start_alone
 from fuzzylab.search.plan import resolve
-from fuzzylab.search.provenance import of_rows, plain, versions
+from fuzzylab.search.provenance import of_rows, settings_record, versions
 from fuzzylab.search.toolbox import seed_from
 
 KEPT = "kept_rules"
@@ -57,6 +60,7 @@ class Selector:
     settings: Mapping[str, Any]
 
     def run(self, model: FuzzyModel, data: Dataset, seed: int) -> Front:
+        model.check_plain("pruned")
         from_the_run = {"data": data, "seed": seed, "rng": np.random.default_rng(seed)}
         name, values = self.resolved.name, {"max_rules": None, **self.settings, **from_the_run}
         with threadpool_limits(1):  # the last digits of BLAS, and so ties, vary with its threads
@@ -65,7 +69,7 @@ class Selector:
             raise PluginError(f"The rule_selector {name!r} must give a Front, not {front!r:.40}.")
         record = front.provenance or {
             "seed": seed,
-            "settings": plain(self.resolved.settings() | dict(self.settings)),
+            "settings": settings_record(self.resolved.in_force(self.settings), self.settings),
             **of_rows(data),
             "versions": dict(versions()),
         }
@@ -75,7 +79,8 @@ class Selector:
         for member in front:
             kept = _kept(model, positions, member)
             own = _inherited(model, member, kept) | record | {KEPT: kept}
-            members.append(member.observed_on(data).annotated(member.scores, own))
+            scores = _scores(member, model, data, front.objectives)
+            members.append(member.observed_on(data).annotated(scores, own))
         return type(front)(
             members,
             front.objectives,
@@ -121,6 +126,22 @@ def _inherited(model: FuzzyModel, member: FuzzyModel, kept: list[int]) -> dict[s
     if any(rule.consequent != model.rules[at].consequent for rule, at in pairs):
         return {}
     return {key: value for key, value in model.provenance.items() if key == "class_weight"}
+
+
+def _scores(
+    member: FuzzyModel, model: FuzzyModel, data: Dataset, objectives: Sequence[str]
+) -> dict[str, float]:
+    """The selector's own scores, and those that it left to be measured."""
+    # A copy of the model brings along scores that were measured on other rules, or other rows.
+    scores = {} if member.scores == model.scores else dict(member.scores)
+    by_chances = model.adds_up and data.schema.classes
+    wanted = {name: name for name in objectives if name in registry.names("objective")}
+    wanted[ESTIMATE] = "penalised_log_loss" if by_chances else "penalised_error"
+    candidate = Candidate(member, data)
+    for key, name in wanted.items():
+        if key not in scores:
+            scores[key] = score(name, bind_component("objective", name, {}, data=data), candidate)
+    return scores
 
 
 def _positions_by_conditions(model: FuzzyModel) -> dict[Any, list[int]]:

@@ -60,7 +60,7 @@ def evolve(
         "time_limit": time_limit,
     }
     settings = replace(run.settings, **{k: v for k, v in given.items() if v is not None})
-    run.replaced = {name for name, f in vars(toolbox).items() if f is not run.composed.get(name)}
+    run.replaced = {key: f for key, f in vars(toolbox).items() if f is not run.composed.get(key)}
     # Small BLAS calls are slower on threads, and vary with their count.
     with threadpool_limits(1), seeded_globals(run.rng):
         if not run.searches:

@@ -1,12 +1,13 @@
 """The result of a search: models that trade accuracy against size."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import Any
 
 import pandas as pd
 
 from fuzzylab.common import bound
-from fuzzylab.errors import check_number
+from fuzzylab.errors import ModelError, check_number
 from fuzzylab.model.fuzzy_model import FuzzyModel
 
 ESTIMATE = "estimated_error"
@@ -39,7 +40,7 @@ class Front(Sequence[FuzzyModel]):
         constant: FuzzyModel | None = None,
     ) -> None:
         self._cut, self._constant = cut, constant
-        self._models = tuple(sorted(models, key=lambda m: (m.n_rules, m.scores[ESTIMATE])))
+        self._models = tuple(sorted(models, key=lambda m: (m.n_rules, _estimate(m))))
         self.objectives, self.weights = tuple(objectives), tuple(weights)
         self.tolerance, self.logbook, self.stopped = tolerance, logbook, stopped
         self.provenance = dict(provenance or {})
@@ -63,9 +64,11 @@ class Front(Sequence[FuzzyModel]):
             if self._cut and max_rules:
                 return self._cut(max_rules)
             return self._constant or self[0].subset(())
-        least = min(model.scores[ESTIMATE] for model in allowed)
-        close = least + abs(least) * self.tolerance
-        return next(model for model in allowed if model.scores[ESTIMATE] <= close)
+        least = min(map(_estimate, allowed))
+        if least == inf and len(allowed) > 1:
+            raise ModelError(f"To pick one, the models need the score {ESTIMATE!r}.")
+        close = least + abs(least) * self.tolerance if least < inf else inf
+        return next(model for model in allowed if _estimate(model) <= close)
 
     def to_frame(self) -> pd.DataFrame:
         """A row a model: its size, its objectives and its estimated unseen error."""
@@ -78,6 +81,11 @@ class Front(Sequence[FuzzyModel]):
 
     def _repr_html_(self) -> str:
         return bound.html(self)
+
+
+def _estimate(model: FuzzyModel) -> float:
+    """A selector may leave it out, for `select_rules` to measure."""
+    return model.scores.get(ESTIMATE, inf)
 
 
 def _sizes(model: FuzzyModel) -> dict[str, int]:

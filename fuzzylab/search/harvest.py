@@ -10,11 +10,13 @@ from deap import base
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.search.candidate import Candidate
+from fuzzylab.search.deap_parts import constraints, undecorated
 from fuzzylab.search.evaluator import score, within_limit
 from fuzzylab.search.front import ESTIMATE, UNIT, Front
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.provenance import provenance
 from fuzzylab.search.run import Run, constant_model
+from fuzzylab.search.scored import as_returned
 from fuzzylab.search.settings import SearchSettings
 from fuzzylab.search.toolbox import score_all
 lazy from fuzzylab.pruning.ranking import Cutter
@@ -56,23 +58,29 @@ def harvest(
 def members(toolbox: base.Toolbox, population: Sequence[Individual]) -> list[FuzzyModel]:
     """The models that no other beats, with every score exact on all training rows."""
     run: Run = toolbox.run
-    evaluator = run.evaluator
     finalists = list({i.key(): i for i in toolbox.finish(population)}.values())
-    estimates: dict[int, float] = {}
-    models = []
-    with evaluator.remembering():
+    for is_feasible in constraints(toolbox.evaluate):  # a penalty is not a model's score
+        finalists = list(filter(is_feasible, finalists))
+    models: dict[int, FuzzyModel] = {}
+    with run.evaluator.remembering():
         for individual in finalists:
             if not individual.fitness.valid:
                 score_all(toolbox, [individual])
-                if within_limit(individual):  # its predictions are still at hand
-                    estimates[id(individual)] = estimate(run, evaluator.candidate(individual))
-        for individual in non_dominated(finalists):
-            if id(individual) not in estimates:
-                estimates[id(individual)] = estimate(run, evaluator.candidate(individual))
-            scores = dict(zip(evaluator.objectives, individual.fitness.values, strict=True))
-            scores[ESTIMATE] = estimates[id(individual)]
-            models.append(toolbox.decode(individual).annotated(scores, {}))
-    return models
+        # A member's true scores may let in another, which then needs its own.
+        while unseen := [i for i in non_dominated(finalists) if id(i) not in models]:
+            models |= {id(individual): _member(toolbox, individual) for individual in unseen}
+    return [models[id(individual)] for individual in non_dominated(finalists)]
+
+
+def _member(toolbox: base.Toolbox, individual: Individual) -> FuzzyModel:
+    """Scored anew: an outside part may leave a stale fitness, or not learn the same twice."""
+    run: Run = toolbox.run
+    model = toolbox.decode(individual)
+    candidate = as_returned(run.evaluator.candidate(individual), model)
+    if undecorated(toolbox.evaluate) == run.evaluator.evaluate:
+        individual.fitness.values = run.evaluator.scores(candidate)
+    scores = dict(zip(run.evaluator.objectives, individual.fitness.values, strict=True))
+    return model.annotated(scores | {ESTIMATE: estimate(run, candidate)}, {})
 
 
 def front_of(

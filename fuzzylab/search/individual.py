@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import copy, deepcopy
 from typing import Any
 
+import numpy as np
 from deap import base
 
 _NESTED = list | dict  # built once: a union costs as much as the copy of a genome
@@ -27,13 +28,21 @@ class Individual:
 
     def with_genome(self, genome: Any) -> Individual:
         """A child with this genome and no fitness yet: what an operator returns."""
-        return Individual(genome, Fitness(self.fitness.weights))
+        return self._heir(genome, Fitness(self.fitness.weights))
 
     def clone(self) -> Individual:
         genome = self.genome
         is_flat = hasattr(genome, "copy") and not isinstance(genome, _NESTED)
         copied = genome.copy() if is_flat else deepcopy(genome)
-        return Individual(copied, Fitness(self.fitness.weights, self.fitness.wvalues))
+        return self._heir(copied, Fitness(self.fitness.weights, self.fitness.wvalues))
+
+    def _heir(self, genome: Any, fitness: Fitness) -> Individual:
+        """Attributes that others have set go along, as in DEAP: its `History` relies on that."""
+        heir = Individual(genome, fitness)
+        if len(self.__dict__) > 2:
+            added = self.__dict__.keys() - heir.__dict__.keys()
+            heir.__dict__.update({name: deepcopy(self.__dict__[name]) for name in added})
+        return heir
 
     def __deepcopy__(self, memo: Any) -> Individual:
         return self.clone()
@@ -49,6 +58,9 @@ class Individual:
         return copy(self.genome[index]) if isinstance(index, slice) else self.genome[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
+        is_view = isinstance(value, np.ndarray) and value.base is not None
+        if is_view and isinstance(self.genome, np.ndarray):
+            self.genome = self.genome.copy()  # in a swap, the other view still needs the old gene
         self.genome[index] = value
 
     def __eq__(self, other: object) -> bool:

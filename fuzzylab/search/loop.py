@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from deap import base
 
 from fuzzylab.errors import PluginError
+from fuzzylab.search.deap_parts import undecorated
+from fuzzylab.search.deap_selection import Selection, by_front
 from fuzzylab.search.evaluator import within_limit
 from fuzzylab.search.individual import Individual
+from fuzzylab.search.provenance import part_names
 from fuzzylab.search.run import Run
 from fuzzylab.search.toolbox import score_all
 from fuzzylab.search.variation import guarded
@@ -55,20 +58,25 @@ class Search:
         paid = list(individuals)[: self.remaining]
         try:
             score_all(self.toolbox, paid)
-        except ValueError as error:
+        except (ValueError, LookupError, TypeError, ArithmeticError) as error:
             encoding = self.toolbox.run.evaluator.encoding
             if all(encoding.is_valid(child.genome) for child in paid):
                 raise
+            names = part_names(self.toolbox.run)
+            makers = [name for role in ("mate", "mutate", "tune") for name in names.get(role, ())]
             raise PluginError(
-                "mate, mutate or the loop made a genome that the encoding does not accept, so it "
-                "cannot be scored. fuzzylab.testing.check_component tells which."
+                f"{', '.join(makers) or 'An operator'} or the loop made a genome that the "
+                "encoding does not accept, so it cannot be scored. "
+                "fuzzylab.testing.check_component tells which."
             ) from error
         self.remaining -= len(paid)
         return paid
 
     def select(self, individuals: Sequence[Individual], k: int) -> list[Individual]:
         """k survivors, best first."""
-        return self._chosen("select", individuals, k)
+        chosen, operator = self._chosen("select", individuals, k), undecorated(self.toolbox.select)
+        is_unordered = isinstance(operator, Selection) and operator.__name__ != "selBest"
+        return by_front(chosen) if is_unordered and chosen else chosen
 
     def parents(self, population: Sequence[Individual], k: int) -> list[Individual]:
         """k individuals to vary, with repeats, from a population in the order of `select`."""

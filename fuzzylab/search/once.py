@@ -8,6 +8,7 @@ from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.front import ESTIMATE, Front
 from fuzzylab.search.harvest import estimate, front_of, members
 from fuzzylab.search.run import Run
+from fuzzylab.search.scored import as_returned
 from fuzzylab.search.settings import SearchSettings
 
 
@@ -32,5 +33,6 @@ def _learnt(run: Run) -> list[FuzzyModel]:
         candidate = Candidate(evaluator.rules_of(genome), run.data, genome)
     except TooManyRules:
         return []
+    candidate = as_returned(candidate, candidate.model)
     scores = dict(zip(evaluator.objectives, evaluator.scores(candidate), strict=True))
     return [candidate.model.annotated(scores | {ESTIMATE: estimate(run, candidate)}, {})]

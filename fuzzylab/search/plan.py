@@ -9,6 +9,7 @@ from fuzzylab.errors import SettingError, check_choice, check_number
 from fuzzylab.plugin import registry
 from fuzzylab.plugin.binding import Resolved, check_settings, resolve_component
 from fuzzylab.plugin.components import DEFAULT_LOOP, Algorithm
+from fuzzylab.search.deap_parts import check_role
 from fuzzylab.search.settings import SearchSettings
 
 # A part's kind, and the number of arguments that it is called with.
@@ -135,6 +136,9 @@ def _plan(name: str, task: str, multi_output: bool, options: dict[str, Any]) -> 
     by_default = bool(listed["mate"] or listed["mutate"]) and not listed["loop"]
     if by_default:
         listed["loop"] = [DEFAULT_LOOP]
+    for role, found in listed.items():
+        for given in found:
+            check_role(role, given)
     parts = {
         role: tuple(resolve_component(kind, given, options, n_arguments) for given in listed[role])
         for role, (kind, n_arguments) in PARTS.items()

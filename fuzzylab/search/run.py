@@ -56,14 +56,14 @@ class Run:
         parts: the built components of each part of the plan.
         mutation_rates: one for each mutation.
         composed: the toolbox's functions as they were first registered.
-        replaced: the names that a user had registered anew when `evolve` last started.
+        replaced: the functions that a user had registered anew when `evolve` last started.
     """
 
     def __init__(self, plan: Plan, data: Dataset, seed: int) -> None:
         self.plan, self.data, self.seed, self.settings = plan, data, seed, plan.search
         self.rng = np.random.default_rng(seed)
         self.composed: dict[str, Any] = {}
-        self.replaced: set[str] = set()
+        self.replaced: dict[str, Any] = {}
         # A learner whose rules are ranked and cut afterwards must not give up early.
         max_rules = None if plan.parts["ranking"] else self.settings.max_rules
         values = {**plan.options, "data": data, "rng": self.rng, "seed": seed}

@@ -13,12 +13,28 @@ from deap import base
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.encoding import encode
 from fuzzylab.errors import ModelError, PluginError, SettingError, TooManyRules
-from fuzzylab.search import variation
+from fuzzylab.search import deap_parts, variation
+from fuzzylab.search.deap_selection import Selection
+from fuzzylab.search.deap_variation import Variation
 from fuzzylab.search.evaluator import penalties
 from fuzzylab.search.individual import Individual
 from fuzzylab.search.plan import resolve, tasks_of
 from fuzzylab.search.run import Run, starting_model
 from fuzzylab.search.threads import ThreadMap, thread_count
+
+_OPERATORS = ("mate", "mutate", "tune", "select", "parents", "evaluate")
+
+
+class Toolbox(base.Toolbox):
+    """DEAP's toolbox, which fits each of DEAP's own operators to the run as it is registered."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+
+    def register(self, alias: str, function: Any, /, *args: Any, **kargs: Any) -> None:
+        fitted = _fitted(self.run, alias, function) if alias in _OPERATORS else function
+        super().register(alias, fitted, *args, **kargs)
 
 
 def build_toolbox(
@@ -102,11 +118,27 @@ def _refresh(toolbox: base.Toolbox, population: Sequence[Individual]) -> bool:
     return moved
 
 
+def _fitted(run: Run, role: str, operator: Any) -> Any:
+    """One of DEAP's operators in a form that is right for this run; any other as it is."""
+    deap_parts.check_role(role, operator)
+    if not (name := deap_parts.deap_name(operator)) or role == "evaluate":
+        return operator
+    if found := deap_parts.decoration(operator):
+        history, inner = found
+        recording = history.decorator(_fitted(run, role, inner))
+        if isinstance(operator, partial):
+            return partial(recording, *operator.args, **operator.keywords)
+        return recording
+    if role in ("select", "parents"):
+        return Selection(name, role, operator, run.evaluator)
+    return Variation(name, role, operator, run.evaluator.encoding)
+
+
 def _compose(run: Run) -> base.Toolbox:
-    toolbox = base.Toolbox()
-    toolbox.run = run
-    mate, mutations = run.part("mate") or variation.unchanged, run.parts["mutate"]
-    mutate = run.part("mutate") or variation.unchanged
+    toolbox = Toolbox(run)
+    mate = _fitted(run, "mate", run.part("mate") or variation.unchanged)
+    mutations = [_fitted(run, "mutate", mutation) for mutation in run.parts["mutate"]]
+    mutate = mutations[0] if mutations else variation.unchanged
     if len(mutations) > 1:
         mutate = variation.Mutations(mutations, run.mutation_rates, run.rng)
     if run.part("tune"):

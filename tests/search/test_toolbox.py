@@ -29,7 +29,7 @@ def test_it_runs_unchanged_in_deaps_own_loop():
     toolbox, hall = toolbox_of(max_rules=12), tools.ParetoFront()
     first = toolbox.population(20)
     last, _ = algorithms.eaMuPlusLambda(first[:], toolbox, 20, 20, 0.6, 0.4, 15, None, hall, False)
-    assert type(toolbox) is base.Toolbox
+    assert isinstance(toolbox, base.Toolbox)
     assert min(i.fitness.values[0] for i in last) < min(i.fitness.values[0] for i in first)
     for individual in hall:
         model = toolbox.decode(individual)
