@@ -1,9 +1,10 @@
 """The columns of a model that is written without a table: what its text implies."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
-from math import isfinite, isnan
+from math import inf, isfinite, isnan
 from typing import Any
 
 from fuzzylab.common.tasks import CLASSIFICATION
@@ -11,7 +12,13 @@ from fuzzylab.data.columns import default_names
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import ModelError
 from fuzzylab.language.resolving import Reader, closed_partition
-from fuzzylab.language.syntax import SOLE_OUTPUT, WrittenModel, on_line
+from fuzzylab.language.syntax import (
+    FLAG_CLASSES,
+    NUMBER_CLASSES,
+    SOLE_OUTPUT,
+    WrittenModel,
+    on_line,
+)
 from fuzzylab.model import lookup
 from fuzzylab.model.conditions import ONE_OF, Missing, excluded_by
 from fuzzylab.model.consequents import class_percentages, odds_factors
@@ -21,6 +28,7 @@ from fuzzylab.model.phrases import NEGATION, listed, unmasked
 from fuzzylab.model.words import word_text
 
 _PLACEHOLDER = re.compile(r"x(0|[1-9][0-9]{0,3})")
+_UNNAMED = ("any",)  # for a categorical column that is only asked for gaps
 
 type Phrases = dict[str, int]  # each with its first line
 
@@ -41,8 +49,9 @@ def drafted_schema(
     for name in said:
         if asked.pop(name, None):
             raise ModelError(f"{name!r} stands both before and after THEN.")
-    draft = _Draft(partitions, asked)
+    draft = _Draft(partitions, asked, written.categorical)
     outputs = [draft.output(name, phrases, task) for name, phrases in said.items()]
+    outputs = [_with_typed_classes(output, written.classes) for output in outputs]
     if len(outputs) > 1 and any(output.categories for output in outputs):
         raise ModelError(f"Several outputs must all be numeric, unlike {', '.join(said)}.")
     if lookup.part("combination", combination).adds_up:
@@ -70,11 +79,17 @@ def _partitions(written: WrittenModel, given: Mapping[str, object]) -> dict[str,
 class _Draft:
     """Reads each phrase as if its column were numeric, and sees what kind of part comes of it."""
 
-    def __init__(self, partitions: Mapping[str, Partition], inputs: Iterable[str]) -> None:
+    def __init__(
+        self, partitions: Mapping[str, Partition], inputs: Iterable[str], marked: Container[str]
+    ) -> None:
+        self.marked = marked
         self.partitions, self.computed_with = partitions, dict[str, None]()
         self._schema = Schema(tuple(inputs), tuple(_spanning(name, []) for name in inputs), ())
 
     def input(self, name: str, phrases: Phrases) -> Column:
+        is_marked = name in self.marked or any(map(_marks_categories, phrases))
+        if is_marked and name not in self.partitions:
+            return self._categorical(name, phrases)
         parts = list(self._parts("condition", name, phrases))
         own = [part for part in parts if part.is_own_set]
         is_factor = name in self.computed_with and len(parts) == len(phrases)
@@ -85,7 +100,12 @@ class _Draft:
             return replace(column, open_ended=not is_closed)
         if len(parts) == len(phrases):
             return replace(_spanning(name, []), open_ended=True)
-        return self._categorical(name, phrases)
+        # Without a mark, forgotten labels would go unnoticed.
+        word = next(phrase for phrase in phrases if not Missing.parse(phrase, self._domain(name)))
+        raise ModelError(
+            f"{name!r} has no labels. Give it some; or if it holds categories, pass X and y, "
+            f"or write 'is one of {{{word_text(unmasked(word))}}}' in one rule."
+        )
 
     def output(self, name: str, phrases: Phrases, task: str | None) -> Column:
         parts = [] if task == CLASSIFICATION else list(self._parts("consequent", name, phrases))
@@ -101,12 +121,6 @@ class _Draft:
 
     def _categorical(self, name: str, phrases: Phrases) -> Column:
         words = [phrase for phrase in phrases if not Missing.parse(phrase, self._domain(name))]
-        # Without such a mark, forgotten labels would go unnoticed.
-        if not any(ONE_OF.fullmatch(phrase) or excluded_by(phrase) for phrase in words):
-            raise ModelError(
-                f"{name!r} has no labels. Give it some; or if it holds categories, pass X and y, "
-                f"or write 'is one of {{{word_text(unmasked(words[0]))}}}' in one rule."
-            )
         sets = filter(None, map(ONE_OF.fullmatch, words))
         categories = {unmasked(word) for found in sets for word in listed(found[1])}
         for phrase in words:
@@ -116,7 +130,7 @@ class _Draft:
                 )
             if not (ONE_OF.fullmatch(phrase) or unmasked(phrase) in categories):
                 categories.update(excluded_by(phrase) or [unmasked(phrase)])
-        return Column.of_categories(name, tuple(sorted(categories)))
+        return Column.of_categories(name, tuple(sorted(categories)) or _UNNAMED)
 
     def _parts(self, kind: str, name: str, phrases: Phrases) -> Iterator[Any]:
         reader, domain = Reader(kind), self._domain(name)
@@ -132,6 +146,27 @@ class _Draft:
 
     def _edges(self, name: str) -> list[float]:
         return self.partitions[name].cores.ravel().tolist() if name in self.partitions else []
+
+
+def _with_typed_classes(output: Column, said: str) -> Column:
+    """Classes are text, unless a line says otherwise."""
+    if not (output.categories and said in (NUMBER_CLASSES, FLAG_CLASSES)):
+        return output
+    values = set()
+    for word in output.categories:
+        try:
+            value = json.loads(word.lower())
+        except ValueError, RecursionError:
+            value = None
+        kinds = (bool,) if said == FLAG_CLASSES else (int, float)
+        if type(value) not in kinds or str(value) != word or not abs(value) < inf:
+            raise ModelError(f"{output.name!r} holds {said}, and {word!r:.40} is not one.")
+        values.add(value)
+    return Column.of_categories(output.name, tuple(sorted(values)))
+
+
+def _marks_categories(phrase: str) -> bool:
+    return bool(ONE_OF.fullmatch(phrase) or excluded_by(phrase))
 
 
 def _spanning(name: str, values: list[float]) -> Column:

@@ -15,6 +15,7 @@ from fuzzylab.errors import ModelError
 from fuzzylab.language import syntax
 from fuzzylab.language.resolving import (
     Resolver,
+    check_categorical,
     closed_partition,
     numeric_column,
     widened,
@@ -37,6 +38,7 @@ def edit(model: FuzzyModel, text: str) -> FuzzyModel:
     lookup.names_of("condition", model.conditions)
     lookup.names_of("consequent", model.varying)
     written, printed = syntax.read_text(text), syntax.read_text(str(model))
+    check_categorical(model.schema, written.categorical)
     partitions = _partitions(model, written, printed)
     schema = with_ranges(model.schema, _changed_ranges(model, written, printed))
     combination = written.combination(model.combination)

@@ -15,6 +15,7 @@ from fuzzylab.language import syntax
 from fuzzylab.language.drafting import drafted_schema
 from fuzzylab.language.resolving import (
     Resolver,
+    check_categorical,
     closed_partition,
     numeric_column,
     widened,
@@ -62,6 +63,7 @@ def parse_model(
     else:
         schema = drafted_schema(written, given, task, combination)
 
+    check_categorical(schema, written.categorical)
     schema = with_ranges(schema, written.ranges)
     resolver = Resolver(schema, _partitions(schema, written, given), combination)
     rules = [resolver.rule(rule) for rule in written.rules]
@@ -85,7 +87,8 @@ def parse_model(
 
 
 def _speaks_of_classes(written: syntax.WrittenModel) -> bool:
-    return written.manner.get("combination") == "winner" or any(
+    is_said = bool(written.classes) or written.manner.get("combination") == "winner"
+    return is_said or any(
         CLASS_SHARE.fullmatch(phrase) or (written.adds_up and odds_factors(phrase))
         for rule in written.lines
         for _, phrase in rule.outcomes

@@ -28,6 +28,14 @@ def numeric_column(schema: Schema, name: str) -> Column:
     return schema[name]
 
 
+def check_categorical(schema: Schema, lines: Mapping[str, int]) -> None:
+    """Refuse a line that says of a numeric column that it holds categories or classes."""
+    for column in schema.variables:
+        if column.name in lines and not column.categories:
+            with on_line(lines[column.name]):
+                raise ModelError(f"{column.name!r} holds numbers.")
+
+
 def closed_partition(cores: Any, names: Sequence[str], low: float, high: float) -> Partition:
     """A partition whose unwritten outer edges are `low` and `high`, as far as its cores allow."""
     edges = np.array(cores, dtype=float).ravel()

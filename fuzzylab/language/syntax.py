@@ -12,12 +12,14 @@ from fuzzylab.model import lookup
 from fuzzylab.model.phrases import VALUE, masked, pattern, unmasked
 
 SOLE_OUTPUT = ""  # in place of the name that "add 3" leaves out
+NUMBER_CLASSES, FLAG_CLASSES = "classes that are numbers", "classes that are true or false"
 
 _COMMENT = re.compile(r"(^| )#.*")
 _RULE = pattern(r"(?:(\d{1,9})[.)] ?)?if (.*)")
 _ELSE = pattern(r"else (.*)")
 _START = pattern(r"start (?:with (.+ at .+?)|(at .+?))\.?")
 _RANGE = pattern(r"(.+) stays between NUMBER and NUMBER\.?")
+_HOLDS = pattern(r"(.+) holds (?:categories|(classes(?: that are (?:numbers|true or false))?))\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
 _FIGURES = pattern(
@@ -62,6 +64,8 @@ class WrittenModel:
     partitions: dict[str, WrittenPartition] = field(default_factory=dict)
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     manner: dict[str, str] = field(default_factory=dict)
+    categorical: dict[str, int] = field(default_factory=dict)  # each with its line
+    classes: str = ""  # what the output is said to hold
     adds_up: bool = False
     effect_lines: set[int] = field(default_factory=set)
 
@@ -134,6 +138,9 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
         if low > high:
             raise ModelError(f"A range runs from low to high, not from {low:g} to {high:g}.")
         written.adds_up = True
+    elif found := _HOLDS.fullmatch(words):
+        written.categorical[unmasked(found[1])] = line
+        written.classes = (found[2] or written.classes).lower()
     elif ": " in words:
         column, labels = words.split(": ", 1)
         if unmasked(column) in written.partitions:

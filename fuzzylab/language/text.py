@@ -1,9 +1,14 @@
 """A model in words, with the table's own names and units. `syntax` reads these words back."""
 
+import re
+from numbers import Real
+
 import numpy as np
 
 from fuzzylab.language.figures import overall_bracket, rule_bracket
+from fuzzylab.language.syntax import FLAG_CLASSES, NUMBER_CLASSES
 from fuzzylab.model.condition import Condition
+from fuzzylab.model.conditions import NoneOf, OneOf
 from fuzzylab.model.consequents import ClassShares
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.phrases import VALUE
@@ -11,6 +16,7 @@ from fuzzylab.model.rules import Rule
 from fuzzylab.model.words import counted, name_text, number_text, term_text, word_text
 
 LABELS_HEADING = "Labels (each fades into the next between these values):"
+_NUMERIC = re.compile(r"^[-+.\d]|\*")  # as a number or a formula begins, or goes on
 
 
 def size_text(model: FuzzyModel) -> str:
@@ -48,7 +54,8 @@ def rule_text(model: FuzzyModel, rule: Rule) -> str:
 
 
 def _rule_text(model: FuzzyModel, rule: Rule, antecedent: str) -> str:
-    weight = "" if rule.weight == 1 else f" WITH weight {number_text(rule.weight)}"
+    size = number_text(rule.weight)
+    weight = "" if size == "1" else f" WITH weight {size}"
     return f"IF {antecedent} THEN {consequent_text(model, rule)}{weight}"
 
 
@@ -119,6 +126,31 @@ def manner_text(model: FuzzyModel) -> str:
     return f"Conditions join by {t_norm}, and rules by {combination}."
 
 
+def kind_texts(model: FuzzyModel) -> list[str]:
+    """A sentence for each column whose categories or classes could be taken for something else."""
+    shown = {
+        condition.column
+        for condition in model.conditions
+        if isinstance(condition, NoneOf)
+        or (isinstance(condition, OneOf) and len(condition.categories) > 1)
+    }
+    unclear = [n for n in model.variables if model.schema[n].categories and n not in shown]
+    lines = [f"{term_text(name)} holds categories." for name in unclear]
+    if classes := _class_kind(model):
+        lines.append(f"{term_text(model.schema.outputs[0].name)} holds {classes}.")
+    return lines
+
+
+def _class_kind(model: FuzzyModel) -> str:
+    classes = model.schema.classes
+    if classes and all(isinstance(label, bool | np.bool_) for label in classes):
+        return FLAG_CLASSES
+    if classes and all(isinstance(label, Real) and type(label) is not bool for label in classes):
+        return NUMBER_CLASSES
+    is_unclear = any(_NUMERIC.search(str(c)) or c in model.variables for c in classes)
+    return "classes" if is_unclear and not model.adds_up else ""
+
+
 def model_text(model: FuzzyModel) -> str:
     width, lines = len(str(model.n_rules)), []
     words = {id(condition): condition_text(model, condition) for condition in model.conditions}
@@ -134,6 +166,7 @@ def model_text(model: FuzzyModel) -> str:
     if model.partitions:
         lines += ["", LABELS_HEADING]
         lines += [f"  {name_text(n)}: {partition_text(model, n)}" for n in model.partitions]
-    if model.rules:
-        lines += ["", manner_text(model), *range_texts(model)]
+    closing = [manner_text(model), *range_texts(model)] if model.rules else []
+    if closing := closing + kind_texts(model):
+        lines += ["", *closing]
     return "\n".join(lines)

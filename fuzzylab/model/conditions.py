@@ -21,6 +21,7 @@ _OPEN_RUN = pattern(r"at (least|most) (.+)")
 _TO = pattern(" to ")
 _TRAPEZOID = pattern(r"about NUMBER(?: to NUMBER)? ?\( ?from NUMBER to NUMBER ?\)")
 _MISSING = pattern(r"(not )?missing( ?\(a gap\))?")
+_NEVER_A_NAME = pattern(r"(not )?missing ?\(a gap\)|other than ?\{.*}")
 
 
 def edges(corners: Corners) -> tuple[float, float, float, float]:
@@ -83,6 +84,11 @@ class Labels(Condition):
         return replace(self, first=first, last=last)
 
 
+def _is_name(phrase: str, domain: Domain) -> bool:
+    """Whether it is a label or a category. The forms that exist to tell from one never are."""
+    return unmasked(phrase) in domain.words and not _NEVER_A_NAME.fullmatch(phrase)
+
+
 def _run(phrase: str, domain: Domain) -> tuple[int, int] | None:
     words = domain.words
     last = len(words) - 1
@@ -92,7 +98,7 @@ def _run(phrase: str, domain: Domain) -> tuple[int, int] | None:
     ends = [unmasked(end) for end in _TO.split(phrase)]
     if len(ends) == 2 and set(ends) <= set(words):
         return words.index(ends[0]), words.index(ends[1])
-    if unmasked(phrase) in words:
+    if _is_name(phrase, domain):
         return (words.index(unmasked(phrase)),) * 2
     if (found := NEGATION.fullmatch(phrase)) and not NEGATION.match(found[1]):
         if not (run := _run(found[1], domain)):
@@ -223,7 +229,7 @@ class OneOf(_Categories):
         name, known = domain.column.name, domain.words
         if found := ONE_OF.fullmatch(phrase):
             return cls(name, tuple(dict.fromkeys(map(unmasked, listed(found[1]))))).checked(domain)
-        if unmasked(phrase) in known:
+        if _is_name(phrase, domain):
             return cls(name, (unmasked(phrase),))
         found = NEGATION.fullmatch(phrase)
         if found and not NEGATION.match(found[1]) and (excluded := cls.parse(found[1], domain)):
@@ -251,7 +257,7 @@ class NoneOf(_Categories):
     @classmethod
     def parse(cls, phrase: str, domain: Domain) -> Self | None:
         # A category may be called "other than red", and then the words are its name.
-        if not (excluded := excluded_by(phrase)) or unmasked(phrase) in domain.words:
+        if not (excluded := excluded_by(phrase)) or _is_name(phrase, domain):
             return None
         return cls(domain.column.name, excluded).checked(domain)
 
@@ -290,7 +296,9 @@ class Missing(Condition):
     def parse(cls, phrase: str, domain: Domain) -> Self | None:
         found = _MISSING.fullmatch(phrase)
         # A label or a category may be called "missing", and then the bare word is its name.
-        if not found or {phrase, phrase.removeprefix(found[1] or "")} & set(domain.words):
+        if not found or any(
+            _is_name(words, domain) for words in (phrase, phrase.removeprefix(found[1] or ""))
+        ):
             return None
         return cls(domain.column.name, bool(found[1]))
 

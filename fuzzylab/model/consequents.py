@@ -1,6 +1,7 @@
 """The consequents that are the same on every row. A rule holds them as plain numbers."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import exp, isclose, log
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ CLASS_SHARE = pattern(r"(.+?) ?\(NUMBER ?%\)")
 ODDS = pattern(r"odds of (.+) [x×*] ?NUMBER")
 _LABELLED_VALUE = pattern(r"(.+?) ?\(NUMBER\)")
 _PERCENT_SLACK = 2.0
+_TIE = 1e-12  # of two classes with one percentage, the first is the likelier by this much
 _LARGEST_EFFECT = 700.0  # its exponential is still a number
 
 
@@ -96,8 +98,12 @@ class ClassShares(_ByClass):
         if ranked[0][1] >= 1 - SMALLEST_SHARE:
             return word_text(ranked[0][0])
         shown = [pair for pair in ranked if pair[1] > SMALLEST_SHARE]
-        if sum(share for _, share in shown) >= 0.98:
-            return ", ".join(f"{word_text(c)} ({share:.0%})" for c, share in shown)
+        total = sum(share for _, share in shown)
+        # Whole percentages are read back as they stand only if rounding explains what they lack.
+        for whole in (1.0, total) if total >= 1 - SMALLEST_SHARE else (1.0,):
+            percents = {c: round(100 * share / whole) for c, share in shown}
+            if total >= 0.98 and abs(sum(percents.values()) - 100) < len(shown) / 2:
+                return ", ".join(f"{word_text(c)} ({percent}%)" for c, percent in percents.items())
         return ", ".join(f"{word_text(c)} ({100 * p:.2g}%)" for c, p in ranked if p >= 1e-5)
 
     def in_full(self, domain: Domain) -> str:
@@ -127,7 +133,8 @@ class ClassShares(_ByClass):
             shares[_class_code(word, codes, domain)] += percent
         if not (shares.any() and abs(shares.sum() - 100) <= _PERCENT_SLACK + len(named) / 2):
             raise ModelError(f"The classes' shares add up to {shares.sum():g}%, not 100%.")
-        return cls(tuple((shares / shares.sum()).tolist()))
+        order = [_class_code(word, codes, domain) for word, _ in named]
+        return cls(tuple(_unrounded(shares, order).tolist()))
 
     def check(self, domain: Domain) -> None:
         if min(self.numbers) < 0 or not isclose(sum(self.numbers), 1, abs_tol=1e-6):
@@ -171,6 +178,22 @@ class Odds(_ByClass):
     def check(self, domain: Domain) -> None:
         if max(map(abs, self.numbers)) > _LARGEST_EFFECT:
             raise ModelError(f"A class's score must lie within ±{_LARGEST_EFFECT:g}.")
+
+
+def _unrounded(percentages: np.ndarray, order: list[int]) -> np.ndarray:
+    """Shares that add up to 1, and that print as these percentages did, in this order."""
+    shares, named = percentages.copy(), percentages[order]
+    if named.min() > 0 and len(set(order)) == len(order):
+        # Each takes a part of the rounding error in step with the worth of its last digit.
+        digits = 2 if all(float(f"{percent:.2g}") == percent for percent in named) else 4
+        units = 10 ** (np.floor(np.log10(named)) + 1 - digits)
+        units = np.ones(len(named)) if (named % 1 == 0).all() else units
+        if abs(excess := named.sum() - 100) <= units.sum() / 2:
+            shares[order] -= excess * units / units.sum()
+        for first, second in reversed(list(pairwise(order))):
+            if percentages[first] == percentages[second]:
+                shares[first] = shares[second] * (1 + _TIE * (first > second))
+    return shares / shares.sum()
 
 
 def class_percentages(phrase: str) -> list[tuple[str, float]]:

@@ -12,7 +12,8 @@ SMALLEST_SHARE = 0.005
 _AMBIGUOUS = r'^$|^ | $|  |"|:( |$)|(^| )#|(^|[ .)])(if|is|and|then|else|with)( |$)'
 _AMBIGUOUS_NAME = re.compile(_AMBIGUOUS, re.IGNORECASE)
 _AMBIGUOUS_WORD = re.compile(
-    _AMBIGUOUS + r"|[,;{}]|\)$|rows]$|(^| )(about|at|from|to|up|everywhere)( |$)|^(not )?missing$",
+    _AMBIGUOUS + r"|[,;{}]|\)$|rows]$|(^| )(about|at|from|to|up|everywhere)( |$)"
+    r"|^(not |other than|one of|odds of |missing$)",
     re.IGNORECASE,
 )
 _PLAIN_TERM = re.compile(r"[^\W\d][\w. ]*")
