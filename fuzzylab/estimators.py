@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
-from fuzzylab.data.columns import has_names
+from fuzzylab.data.columns import has_names, in_pandas
 from fuzzylab.errors import DataError, SettingError
 from fuzzylab.plugin import registry
 from fuzzylab.plugin.components import DEFAULT_ALGORITHM
@@ -153,7 +153,7 @@ class FuzzyClassifier(ClassifierMixin, _FuzzyEstimator):
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        if y is not None and not isinstance(y, pd.Series | pd.DataFrame):
+        if y is not None and not isinstance(y := in_pandas(y), pd.Series | pd.DataFrame):
             y = column_or_1d(y, warn=True)
         if y is not None and np.asarray(y).dtype.kind == "f" and np.isfinite(np.asarray(y)).all():
             check_classification_targets(y)  # refuses a quantity
@@ -173,9 +173,7 @@ class FuzzyClassifier(ClassifierMixin, _FuzzyEstimator):
 
 def _as_table(X: Any, estimator: BaseEstimator) -> Any:
     """A DataFrame keeps its categories; anything else gets scikit-learn's checks of shape."""
-    if isinstance(X, pd.DataFrame):
+    if isinstance(X := in_pandas(X), pd.DataFrame):
         return X
-    if hasattr(X, "columns") and hasattr(X, "to_numpy"):  # another library's data frame
-        return pd.DataFrame({name: X[name].to_numpy() for name in X.columns})
     dtype = object if isinstance(X, list | tuple) else None
     return check_array(X, dtype=dtype, ensure_all_finite=False, estimator=estimator)

@@ -2,15 +2,16 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Collection
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 lazy import pandas as pd
 
 from fuzzylab.errors import DataError, SettingError
+lazy from fuzzylab.cells.judging import identifies_rows
+lazy from fuzzylab.data.columns import as_cells
 lazy from fuzzylab.data.reading import read_inputs, read_labelled
 lazy from fuzzylab.data.schema import Schema
-lazy from fuzzylab.io.judging import identifies_rows
 lazy from fuzzylab.io.options import Options
 lazy from fuzzylab.io.samples import load_sample
 lazy from fuzzylab.io.table import Table
@@ -66,21 +67,12 @@ def training_table(arguments: Namespace) -> Table:
         return load_sample(arguments.sample, target, **choices)
     task = getattr(arguments, "task", None)
     table = read_table(arguments.data, target, task=task, **choices, **_options(arguments))
-    if target is None and task is None and table.y.ndim == 1 and _names_rows(table.y):
+    if not (target or task) and table.y.ndim == 1 and identifies_rows(as_cells(table.y)[0]):
         raise DataError(
             f"{arguments.data}: the target {table.y.name!r} differs in most rows, as names do. "
             "Name the column to predict with --target."
         )
-    # Fitting would leave these out too, but the account of the columns must say so.
-    names = [name for name, values in table.X.items() if _names_rows(values)]
-    left_out = table.left_out | dict.fromkeys(names, "row identifiers")
-    return replace(table, X=table.X.drop(columns=names), left_out=left_out)
-
-
-def _names_rows(values: pd.Series) -> bool:
-
-    is_text = values.dtype == "category"
-    return is_text and identifies_rows(len(values.cat.categories), values.count())
+    return table
 
 
 def scoring_table(arguments: Namespace, schema: Schema) -> Table:

@@ -1,33 +1,67 @@
-"""One column: whether it holds numbers or categories, and its values as such."""
+"""Any table as a pandas frame, and each of its columns as the cells that the judge reads."""
 
-from collections import Counter
-from numbers import Real
+import sys
+import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
+lazy import narwhals as nw
 
-from fuzzylab.errors import DataError
-from fuzzylab.io.judging import Kind, kind_of_texts
-from fuzzylab.io.spelling import category_text, clean, is_gap_among_numbers
+from fuzzylab.cells.column import Cells, Origin
+from fuzzylab.cells.judging import Kind
+from fuzzylab.cells.numerals import read_numbers
+from fuzzylab.errors import DataError, Notice
 
-_CELLS_ASKED_FOR_DATES = 200
-_MOST_TEXTS_JUDGED = 20_000
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+_DATES = ("date", "datetime", "datetime64", "period", "time", "timedelta", "timedelta64")
+_PACKAGES = (str(Path(__file__).parents[1]),)
+
+
+def in_pandas(table: Any) -> Any:
+    """Another library's frame or series, or an array with names or a mask. All else stays."""
+    if isinstance(table, np.ndarray):
+        if isinstance(table, np.ma.MaskedArray) and table.ndim in (1, 2):
+            filled = np.ma.filled(
+                table.astype(float if table.dtype.kind in "iuf" else object), np.nan
+            )
+            return filled if np.ma.is_masked(table) else table.data
+        return pd.DataFrame(table) if table.dtype.names else table
+    if table is None or isinstance(table, pd.DataFrame | pd.Series | list | tuple):
+        return table
+    found = nw.from_native(table, pass_through=True, allow_series=True)
+    if found is table and hasattr(table, "__arrow_c_array__"):  # one piece of an Arrow table
+        arrow = sys.modules["pyarrow"]
+        whole = arrow.table(table) if hasattr(table, "schema") else arrow.chunked_array([table])
+        found = nw.from_native(whole, allow_series=True)
+    if isinstance(found, nw.DataFrame | nw.LazyFrame):
+        columns = (found.collect() if isinstance(found, nw.LazyFrame) else found).iter_columns()
+        return pd.DataFrame({series.name: _series(series) for series in columns}, copy=False)
+    return _series(found) if isinstance(found, nw.Series) else table
+
+
+def _series(series: nw.Series[Any]) -> pd.Series:
+    is_category = series.dtype in (nw.Categorical, nw.Enum)
+    values = pd.Categorical(series.to_list()) if is_category else series.to_numpy()
+    if values.ndim > 1:
+        raise DataError(f"Column {series.name!r} must hold numbers or text, not {series.dtype}.")
+    return pd.Series(values, name=series.name or None, copy=False)
 
 
 def as_frame(X: Any) -> pd.DataFrame:
     """X as a DataFrame with distinct text names: x0, x1, ... where it has none."""
     if hasattr(X, "tocsr"):
         raise DataError("X is sparse; make it dense with X.toarray().")
-    if not isinstance(X, pd.DataFrame):
+    if not isinstance(X := in_pandas(X), pd.DataFrame):
         try:
             array = np.asarray(X, dtype=None if hasattr(X, "dtype") else object)
         except ValueError as error:
             raise DataError(f"X is not a table: {error}") from error
         if array.ndim != 2:
             raise DataError(f"X must be a table of rows x columns, not of shape {array.shape}.")
-        X = pd.DataFrame(array, columns=getattr(X, "columns", None), copy=False)
+        X = pd.DataFrame(array, copy=False)
     names = [str(name) for name in X.columns] if has_names(X) else default_names(X.shape[1])
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
@@ -36,71 +70,33 @@ def as_frame(X: Any) -> pd.DataFrame:
 
 
 def has_names(X: Any) -> bool:
-    return hasattr(X, "columns") and not pd.Index(X.columns).equals(pd.RangeIndex(len(X.columns)))
+    return isinstance(X, pd.DataFrame) and not X.columns.equals(pd.RangeIndex(X.shape[1]))
 
 
 def default_names(count: int) -> list[str]:
     return [f"x{position}" for position in range(count)]
 
 
-def as_categories(values: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """A code a row, -1 for a gap, and the name of each code."""
-    try:
-        codes, found = pd.factorize(values)
-    except TypeError as error:
-        raise DataError(f"Column {values.name!r} must hold numbers or text: {error}.") from error
-    return codes, [category_text(value) for value in found]
+def as_cells(values: pd.Series, origin: Origin | None = None) -> tuple[Cells, Kind | None]:
+    """The column, and the kind that its type states. Text states none."""
+    name, dtype, origin = str(values.name), values.dtype, origin or Origin()
+    if types.is_complex_dtype(dtype):
+        raise DataError(f"Complex data not supported: column {name!r}.")
+    if dtype.type is pd.CategoricalDtype.type:  # Arrow's dictionaries too
+        return Cells(origin, name, values.array), Kind.CATEGORIES
+    content = types.infer_dtype(values) if types.is_object_dtype(dtype) else ""
+    if content in _NUMBERS or (types.is_numeric_dtype(dtype) and not types.is_bool_dtype(dtype)):
+        return Cells(origin, name, values.to_numpy(dtype=float, na_value=np.nan)), Kind.NUMBERS
+    is_dated = content in _DATES or dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype)
+    return Cells(origin, name, values.array), Kind.DATES if is_dated else None
 
 
-def as_numbers(values: pd.Series) -> np.ndarray:
+def as_numbers(values: pd.Series, origin: Origin | None = None) -> np.ndarray:
     """The column as floats, NaN for a gap. Text and infinity are errors."""
-    if types.is_complex_dtype(values):
-        raise DataError(f"Complex data not supported: column {values.name!r}.")
-    if types.is_numeric_dtype(values):
-        numbers = values.to_numpy(dtype=float, na_value=np.nan)
-    else:
-        numbers = _parsed(values)
-        _refuse_first(values, np.isnan(numbers) & values.notna().to_numpy(), "is not a number")
-    _refuse_first(values, np.isinf(numbers), "is infinite; leave the cell empty or drop the row")
-    return numbers
+    return read_numbers(as_cells(values, origin)[0])
 
 
-def holds_numbers(values: pd.Series) -> bool:
-    """Whether a column is numeric. One that is mostly numbers is, so its stray text is refused."""
-    if isinstance(values.dtype, pd.CategoricalDtype) or types.is_bool_dtype(values):
-        return False
-    if types.is_numeric_dtype(values):
-        return True
-    present = values.dropna()
-    if all(isinstance(value, Real) and not isinstance(value, bool) for value in present):
-        return True
-    return kind_of_texts(_counted_texts(present))[0] is Kind.NUMBERS
-
-
-def holds_dates(values: pd.Series) -> bool:
-    if types.is_numeric_dtype(values) or isinstance(values.dtype, pd.CategoricalDtype):
-        return False
-    head = values.dropna().head(_CELLS_ASKED_FOR_DATES)
-    kinds = ("date", "datetime", "datetime64", "period", "time", "timedelta", "timedelta64")
-    return types.infer_dtype(head) in kinds or kind_of_texts(_counted_texts(head))[0] is Kind.DATES
-
-
-def _counted_texts(present: pd.Series) -> Counter[str]:
-    codes, found = as_categories(present)
-    texts: Counter[str] = Counter()
-    for text, count in zip(found[:_MOST_TEXTS_JUDGED], np.bincount(codes).tolist(), strict=False):
-        if not is_gap_among_numbers(text := clean(text)):
-            texts[text] += count
-    return texts
-
-
-def _parsed(values: pd.Series) -> np.ndarray:
-    numbers = pd.to_numeric(values.astype(object), errors="coerce")
-    return numbers.to_numpy(dtype=float, na_value=np.nan)
-
-
-def _refuse_first(values: pd.Series, wrong: np.ndarray, fault: str) -> None:
-    if wrong.any():
-        row = int(wrong.argmax())
-        value = values.iloc[[row]].tolist()[0]
-        raise DataError(f"Column {values.name!r}, row {row + 1}: {value!r} {fault}.")
+def tell(origin: Origin) -> None:
+    """Raise each notice as a warning at the user's own call."""
+    for notice in origin.notices:
+        warnings.warn(notice, Notice, skip_file_prefixes=_PACKAGES)

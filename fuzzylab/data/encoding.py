@@ -1,20 +1,25 @@
 """From X and y to a `Dataset`."""
 
-import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fuzzylab.common.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MAGNITUDE, MIN_ROWS
+from fuzzylab.cells import judging
+from fuzzylab.cells.categories import known_categories
+from fuzzylab.cells.column import Cells, Origin
+from fuzzylab.cells.judging import Kind
+from fuzzylab.cells.numerals import read_numbers
+from fuzzylab.cells.spelling import category_text, in_name_order
+from fuzzylab.common.limits import MAX_COLUMNS, MAX_MAGNITUDE, MIN_ROWS
+from fuzzylab.common.reading import Reading
 from fuzzylab.common.tasks import CLASSIFICATION, TASKS
 from fuzzylab.data import columns, targets
 from fuzzylab.data.dataset import Dataset
-from fuzzylab.data.matching import encode_column, matched_frame
+from fuzzylab.data.matching import encode_column, matched_frame, origin_of
 from fuzzylab.data.schema import Column, Schema, read_only
-from fuzzylab.errors import DataError, Notice, check_choice
-from fuzzylab.io.judging import identifies_rows
-from fuzzylab.io.spelling import in_name_order
+from fuzzylab.errors import DataError, check_choice
 
 _ROUNDING = 1e-13  # a column that varies by less than this share of its size is constant
 _SMALLEST_SPAN = 1e-100
@@ -52,16 +57,19 @@ def encode(
 
     table = np.empty((frame.shape[1] + len(truth), truth.shape[1]))
     inputs: list[Column] = []
-    left_out = []
+    left_out, origin, reading = [], Origin(), Reading.marked_on(frame)
     for name in in_name_order(frame.columns) if by_name else frame.columns:
-        column = _input(frame[name], kept, table[len(inputs)])
+        cells, kind = columns.as_cells(frame[name], origin)
+        cells = cells if weights.all() else cells.where(np.flatnonzero(weights))
+        column = _input(cells, kind, reading is not None, table[len(inputs)])
         if isinstance(column, Column):
             inputs.append(column)
         else:
             left_out.append(f"{name!r} ({column})")
     if left_out:
-        warnings.warn(f"Left out: {', '.join(left_out)}.", Notice, stacklevel=2)
-    schema = Schema(tuple(frame.columns), tuple(inputs), output_columns)
+        origin.notices.append(f"Left out: {', '.join(left_out)}.")
+    columns.tell(origin)
+    schema = Schema(tuple(frame.columns), tuple(inputs), output_columns, reading or Reading())
     table = table[: len(inputs) + len(truth)]
     table[len(inputs) :] = truth
     return _dataset(schema, table, weights[kept], by_class)
@@ -84,8 +92,10 @@ def encode_like(
         raise DataError("The table has no rows.")
     table = np.empty((len(schema.inputs) + len(schema.outputs), len(frame)))
     table[:] = [[column.fill] for column in schema.inputs + schema.outputs]
+    origin = origin_of(schema)
     for name in needed:
-        table[schema.index[name]] = encode_column(schema[name], frame[name])
+        table[schema.index[name]] = encode_column(schema[name], frame[name], origin)
+    columns.tell(origin)
     if y is None:
         weights = targets.sample_weights(sample_weight, len(frame))
         return _dataset(schema, table, weights, np.ones(len(schema.classes)))
@@ -158,20 +168,39 @@ def _fill_gaps(schema: Schema, table: np.ndarray) -> np.ndarray | None:
     return gaps if gaps is None else read_only(gaps)
 
 
-def _input(values: pd.Series, kept: Any, encoded: np.ndarray) -> Column | str:
-    """Write the column into `encoded` and describe it, or give the reason to leave it out."""
-    if columns.holds_dates(values):
-        return "dates"
-    if not columns.holds_numbers(values):
-        return _categorical(values[kept], encoded)
-    encoded[:] = columns.as_numbers(values)[kept]
+def _input(cells: Cells, kind: Kind | None, is_read: bool, encoded: np.ndarray) -> Column | str:
+    """Write the column into `encoded` and describe it, or give the reason to leave it out.
+
+    A column that `read_table` made has been judged, with the user's options.
+    """
+    values: Any
+    if is_read and kind is Kind.NUMBERS:
+        values = read_numbers(cells)
+    elif is_read and kind is Kind.CATEGORIES:
+        values = judging.within_limit(cells, known_categories(cells, cells.factors[1][:-1]))
+    elif kind is Kind.CATEGORIES and judging.identifies_rows(cells):
+        values = Kind.IDENTIFIERS
+    else:
+        values = judging.read_input(cells, kind)
+    if isinstance(values, Kind):
+        return values.value
+    is_text = isinstance(values, pd.Categorical)
+    encoded[:] = np.where(values.codes < 0, np.nan, values.codes) if is_text else values
     gaps = np.isnan(encoded)
     if gaps.all():
-        return "empty"
-    column = _numeric(str(values.name), encoded[~gaps] if gaps.any() else encoded)
-    if column.span > 0:
-        return column
-    return _categorical(values[kept], encoded) if gaps.any() else "constant"
+        return Kind.EMPTY.value
+    present = encoded[~gaps] if gaps.any() else encoded
+    if gaps.any() and not is_text and np.ptp(present) == 0:  # a box that is ticked or left empty
+        values, is_text = pd.Categorical([category_text(present[0])]), True
+        present = encoded[~gaps] = present * 0
+    if is_text:
+        usual = int(np.bincount(present.astype(np.intp)).argmax())
+        column = Column.of_categories(cells.name, tuple(values.categories), usual)
+    else:
+        column = _numeric(cells.name, present)
+    if column.span > 0 or (is_text and gaps.any()):
+        return replace(column, had_gaps=bool(gaps.any()))
+    return "constant"
 
 
 def _numeric(name: str, values: np.ndarray) -> Column:
@@ -182,22 +211,3 @@ def _numeric(name: str, values: np.ndarray) -> Column:
     if high - low <= max(size * _ROUNDING, _SMALLEST_SPAN):
         return Column(name, low, low, low)
     return Column(name, low, high, float(np.median(values)))
-
-
-def _categorical(values: pd.Series, encoded: np.ndarray) -> Column | str:
-    codes, found = columns.as_categories(values)
-    categories = sorted(set(found))
-    if len(categories) + (codes < 0).any() < 2:  # one value and gaps tell two things
-        return "constant"
-    if identifies_rows(len(categories), int((codes >= 0).sum())):
-        return "identifies rows"
-    if len(categories) > MAX_CATEGORIES:
-        raise DataError(
-            f"Column {values.name!r} has {len(categories):,} categories; the limit is "
-            f"{MAX_CATEGORIES:,}. Drop it, or merge the rare ones."
-        )
-    code_of = {name: code for code, name in enumerate(categories)}
-    recoded = np.array([code_of[name] for name in found])[codes]
-    most_frequent = int(np.bincount(recoded[codes >= 0]).argmax())
-    encoded[:] = np.where(codes >= 0, recoded, np.nan)
-    return Column.of_categories(str(values.name), tuple(categories), most_frequent)

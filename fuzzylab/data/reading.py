@@ -2,24 +2,26 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from fuzzylab.cells.categories import known_categories
+from fuzzylab.cells.column import Cells
+from fuzzylab.cells.numerals import note_unit, read_numbers
+from fuzzylab.cells.spelling import clean, is_gap_among_numbers, number
+from fuzzylab.data.columns import default_names
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import DataError
-from fuzzylab.io.assembly import announce, as_frame, rows_with_target
+from fuzzylab.io.assembly import as_frame, rows_with_target
 from fuzzylab.io.body import read_cells
-from fuzzylab.io.categories import known_categories
-from fuzzylab.io.cells import Cells
 from fuzzylab.io.layout import Layout
-from fuzzylab.io.numerals import read_numbers
-from fuzzylab.io.opening import open_layout
+from fuzzylab.io.opening import announce, open_layout
 from fuzzylab.io.options import Options
-from fuzzylab.io.spelling import clean, is_gap_among_numbers, number
 from fuzzylab.io.table import Table
 from fuzzylab.io.totals import refuse_totals
 
@@ -40,114 +42,92 @@ def read_inputs(
     The options are those of `read_table`, and notices are raised as `Notice` warnings.
     """
     required = [column.name for column in schema.inputs] if needed is None else needed
-    reader = _Reader(path, schema, Options.checked(options), schema.inputs, required)
-    inputs = reader.inputs(reader.cells)
-    announce(reader.layout)
+    layout, cells, positions = _open(path, schema, schema.inputs, required, options)
+    refuse_totals(layout, cells)
+    inputs = _frame(schema.inputs, cells, positions).reindex(columns=schema.names)
+    for name in required:
+        if name in inputs and pd.isna(inputs[name].iloc[0]) and inputs[name].isna().all():
+            cells[positions[name]].notice("has no values, so the model fills it in.")
+    if required and (empty := np.flatnonzero(inputs.isna().to_numpy().all(axis=1))).size:
+        first = f"The first is on line {layout.line_of(int(empty[0]))}."
+        layout.notices.append(f"Rows without any input get a prediction too. {first}")
+    announce(layout)
     return inputs
 
 
 def read_labelled(path: str | os.PathLike[str], schema: Schema, **options: Any) -> Table:
     """Like `read_inputs`, with the target too, to score or prune a model on."""
-    columns = schema.inputs + schema.outputs
-    reader = _Reader(path, schema, Options.checked(options), columns, [c.name for c in columns])
-    targets = reader.frame(schema.outputs, reader.cells)
-    cells = rows_with_target(reader.layout, reader.cells, dict(targets.items()))
-    X, y = reader.inputs(cells), targets.iloc[cells[0].rows].reset_index(drop=True)
-    announce(reader.layout)
-    skipped = len(targets) - len(y)
-    return Table(X, y.iloc[:, 0] if y.shape[1] == 1 else y, skipped, reader.layout.notices)
+    wanted = schema.inputs + schema.outputs
+    layout, cells, positions = _open(path, schema, wanted, [c.name for c in wanted], options)
+    cells, y, skipped = rows_with_target(layout, cells, _frame(schema.outputs, cells, positions))
+    X = _frame(schema.inputs, cells, positions).reindex(columns=schema.names)
+    announce(layout)
+    return Table(X, y.iloc[:, 0] if y.shape[1] == 1 else y, skipped, layout.notices)
 
 
-class _Reader:
-    def __init__(
-        self,
-        path: str | os.PathLike[str],
-        schema: Schema,
-        options: Options,
-        wanted: tuple[Column, ...],
-        needed: Collection[str],
-    ) -> None:
-        self.schema, self.options, self.needed = schema, options, needed
-        self.layout = layout = open_layout(path, options, needed)
-        if not layout.has_header:
-            layout.names = _names_by_order(layout, schema)
-        self.positions = {
-            column.name: layout.position(column.name)
-            for column in wanted
-            if column.name in needed or layout.matching(column.name)
-        }
-        claims = Counter(self.positions.values())
-        for name, position in self.positions.items():
-            if layout.names[position] != name and claims[position] > 1 and name in needed:
-                raise DataError(f"{layout.path} has no column {name!r} in that very spelling.")
-        self.with_unit = set(map(layout.position, options.numeric))
-        labels = {column.name for column in wanted if column.categories}
-        as_text = {position for name, position in self.positions.items() if name in labels}
-        self.cells = read_cells(layout, options, as_text)
+def _open(
+    path: Any, schema: Schema, wanted: Sequence[Column], needed: Collection[str], given: Any
+) -> tuple[Layout, list[Cells], dict[str, int]]:
+    """The file's columns, and where the `wanted` ones are."""
+    options, usual = Options.checked(given), schema.reading
+    options = replace(options, missing=options.missing + usual.missing)
+    layout = open_layout(path, options, needed, usual.separator)
+    if not layout.has_header:
+        layout.names = _names_by_order(layout, schema)
+    present = [c.name for c in wanted if c.name in needed or layout.matching(c.name)]
+    positions = {name: layout.position(name) for name in present}
+    for name, position in positions.items():
+        if name in needed and name != layout.names[position] in schema.names:
+            raise DataError(f"{layout.path} has no column {name!r} in that very spelling.")
+    layout.units = {layout.names[positions[n]]: unit for n, unit in usual.units if n in positions}
+    as_text = {positions.get(column.name, -1) for column in wanted if column.categories}
+    is_alike = layout.separator == usual.separator and not layout.source.is_workbook
+    cells = read_cells(layout, as_text, usual.decimal if is_alike else None)
+    for name in options.numeric:
+        note_unit(cells[layout.position(name)])
+    return layout, cells, positions
 
-    def inputs(self, cells: list[Cells]) -> pd.DataFrame:
-        present = [column for column in self.schema.inputs if column.name in self.positions]
-        refuse_totals(cells)
-        inputs = self.frame(present, cells)
-        refuse_totals(cells, inputs)
-        for name in self.needed:
-            if name in inputs and pd.isna(inputs[name].iloc[0]) and inputs[name].isna().all():
-                cells[self.positions[name]].notice("has no values, so the model fills it in.")
-        return inputs.reindex(columns=self.schema.names)
 
-    def frame(self, columns: Iterable[Column], cells: list[Cells]) -> pd.DataFrame:
-        values = {c.name: self._values(c, cells[self.positions[c.name]]) for c in columns}
-        return as_frame(values, len(cells[0].rows))
-
-    def _values(self, column: Column, cells: Cells) -> Any:
-        if column.categories:
-            return known_categories(cells, self.options, column.categories)
-        return read_numbers(cells, self.options, strip_unit=cells.position in self.with_unit)
+def _frame(
+    columns: Sequence[Column], cells: list[Cells], positions: dict[str, int]
+) -> pd.DataFrame:
+    found = [
+        (c.name, cells[positions[c.name]], c.categories) for c in columns if c.name in positions
+    ]
+    values = {
+        n: known_categories(own, known) if known else read_numbers(own) for n, own, known in found
+    }
+    return as_frame(values, len(cells[0].values))
 
 
 def _names_by_order(layout: Layout, schema: Schema) -> list[str]:
     """Names for a file without a header: the inputs in order, then perhaps the targets."""
     inputs, targets = list(schema.names), [column.name for column in schema.outputs]
-    width = len(layout.names)
-    if width - len(layout.unnamed) <= len(inputs) <= width:
-        return inputs + [""] * (width - len(inputs))
-    names = inputs + targets
+    width, choices = len(layout.names), [inputs, inputs + targets]
     if inputs and all(map(_PLACEHOLDER.fullmatch, inputs)):  # named by their place in a file
-        places = [int(name[1:]) for name in names if _PLACEHOLDER.fullmatch(name)]
-        names = [f"x{place}" for place in range(max(places) + 1)]
-        names += [name for name in targets if name not in names]
-        if width == len(names) - len(targets):
-            names = [name for name in names if name not in targets]
-    if not len(names) <= width <= len(names) + len(layout.unnamed):
-        raise DataError(
-            f"{layout.path} has no header, and {width} columns where the model has "
-            f"{len(inputs)} inputs. Add a first line that names the columns."
-        )
-    rows = [fields for _, fields in islice(layout.records(), _ROWS_COMPARED)]
-    if 2 * _misfits(rows, names[-1:] + names[:-1], schema) < _misfits(rows, names, schema):
-        raise DataError(
-            f"{layout.path} has no header, and its columns seem to be in another order than the "
-            "model's inputs followed by the target. Add a first line that names the columns."
-        )
-    return names + [""] * (width - len(names))
+        last = max(int(name[1:]) for name in choices[1] if _PLACEHOLDER.fullmatch(name))
+        every = list(dict.fromkeys([*default_names(last + 1), *targets]))
+        choices[1:] = [name for name in every if name not in targets], every
+    names = next((c for c in choices if len(c) <= width <= len(c) + len(layout.unnamed)), None)
+    problem = f"{width} columns where the model has {len(inputs)} inputs"
+    if names is not None:
+        rows = [fields for _, fields in islice(layout.rows(), _ROWS_COMPARED)]
+        as_given, turned = (_misfits(rows, n, schema) for n in (names, names[-1:] + names[:-1]))
+        if names is inputs or as_given <= 2 * turned:
+            return names + [""] * (width - len(names))
+        problem = "its columns seem to be in another order than the inputs and then the target"
+    raise DataError(f"{layout.path} has no header, and {problem}. Add a line that names them.")
 
 
 def _misfits(rows: list[list[str]], names: list[str], schema: Schema) -> int:
     """How many cells would be unlike anything in training, if the columns had these names."""
-    columns = {column.name: column for column in schema.inputs}
-    return sum(
-        not _fits(clean(cell), columns[name])
-        for row in rows
-        for name, cell in zip(names, row, strict=False)
-        if name in columns
+    cells = (pair for row in rows for pair in zip(names, map(clean, row), strict=False))
+    return sum(not _fits(schema[name], cell) for name, cell in cells if name in schema.index)
+
+
+def _fits(column: Column, cell: str) -> bool:
+    values, middle = (number(cell, mark) for mark in ".,"), column.low + column.span / 2
+    is_near = any(value is not None and abs(value - middle) <= column.span for value in values)
+    return is_gap_among_numbers(cell) or (
+        cell in column.categories if column.categories else is_near
     )
-
-
-def _fits(cell: str, column: Column) -> bool:
-    if is_gap_among_numbers(cell):
-        return True
-    if column.categories:
-        return cell in column.categories
-    values = (number(cell, mark) for mark in ".,")
-    low, high = column.low - column.span / 2, column.high + column.span / 2
-    return any(value is not None and low <= value <= high for value in values)

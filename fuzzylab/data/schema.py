@@ -1,11 +1,12 @@
 """What a model remembers of its training table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from fuzzylab.common.reading import Reading
 from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
 
 UNSEEN = -1.0  # the code of a category that training did not have
@@ -33,6 +34,7 @@ class Column:
     fill: float
     categories: tuple[Any, ...] = ()
     open_ended: bool = False
+    had_gaps: bool = False
 
     @classmethod
     def of_categories(cls, name: str, categories: tuple[Any, ...], fill: int = 0) -> Column:
@@ -61,6 +63,7 @@ class Schema:
     names: tuple[str, ...]
     inputs: tuple[Column, ...]
     outputs: tuple[Column, ...]
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def classes(self) -> tuple[Any, ...]:

@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fuzzylab.cells.judging import Kind, kind_of
+from fuzzylab.cells.spelling import category_text, identity
 from fuzzylab.common.limits import MAX_CLASSES, MAX_MAGNITUDE
 from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
-from fuzzylab.data.columns import as_numbers, has_names, holds_numbers
+from fuzzylab.data.columns import as_cells, as_numbers, has_names, in_pandas
 from fuzzylab.data.schema import Column
 from fuzzylab.errors import DataError, SettingError, check_number, choices
-from fuzzylab.io.spelling import category_text
 
 
 def target_frame(y: Any, taken: Any = ()) -> pd.DataFrame:
     """y as a DataFrame, with names that differ from each other and from the `taken` ones."""
     if y is None:
         raise DataError("Learning requires y to be passed, but the target y is None.")
-    if not isinstance(y, pd.Series | pd.DataFrame | pd.Categorical):
+    if not isinstance(y := in_pandas(y), pd.Series | pd.DataFrame | pd.Categorical):
         y = np.asarray(y)
         if y.ndim not in (1, 2) or 0 in y.shape[1:]:
             raise DataError(f"y must hold one value or one row a row of X, not shape {y.shape}.")
@@ -36,7 +37,8 @@ def target_frame(y: Any, taken: Any = ()) -> pd.DataFrame:
 
 def infer_task(y: Any) -> str:
     """Regression for a numeric target, and classification for any other."""
-    numeric = all(holds_numbers(values) for _, values in target_frame(y).items())
+    columns = (as_cells(values) for _, values in target_frame(y).items())
+    numeric = all((kind or kind_of(cells)) is Kind.NUMBERS for cells, kind in columns)
     return REGRESSION if numeric else CLASSIFICATION
 
 
@@ -59,9 +61,11 @@ def task_of_file(y: Any) -> str:
 def numeric_target(values: pd.Series) -> np.ndarray:
     _refuse_gaps(values)
     try:
-        return as_numbers(values)
+        numbers = as_numbers(values)
     except DataError as error:
         raise DataError(f"The target of a regression must be numeric. {error}") from None
+    _refuse_gaps(pd.Series(numbers, name=values.name, copy=False))  # such as "?"
+    return numbers
 
 
 def class_column(values: pd.Series) -> Column:
@@ -83,9 +87,10 @@ def class_column(values: pd.Series) -> Column:
 def class_codes(column: Column, values: pd.Series) -> np.ndarray:
     _refuse_gaps(values)
     codes, found = pd.factorize(values)
-    known: dict[Any, int] = {category_text(c): code for code, c in enumerate(column.categories)}
-    known |= {label: code for code, label in enumerate(column.categories)}
-    matches = [known.get(label, known.get(category_text(label))) for label in found]
+    known = {label: code for code, label in enumerate(column.categories)}
+    keys = [identity(category_text(label)) for label in column.categories]
+    alike = {key: code for code, key in enumerate(keys) if keys.count(key) == 1}
+    matches = [known.get(label, alike.get(identity(category_text(label)))) for label in found]
     if None in matches:
         label = category_text(found[matches.index(None)])
         raise DataError(f"The model has no class {label!r}. {choices(label, column.categories)}")
@@ -95,7 +100,7 @@ def class_codes(column: Column, values: pd.Series) -> np.ndarray:
 def sample_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
     if sample_weight is None:
         return np.ones(n_rows)
-    weights = np.asarray(sample_weight)
+    weights = np.asarray(in_pandas(sample_weight))
     if weights.ndim == 0:
         weights = np.full(n_rows, weights)
     if weights.shape != (n_rows,):

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from fuzzylab.cells.spelling import category_text
 from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.matching import matched_frame
 from fuzzylab.data.schema import UNSEEN, Column
-from fuzzylab.io.spelling import category_text
 from fuzzylab.model.condition import Condition
 from fuzzylab.model.fuzzy_model import FuzzyModel
-from fuzzylab.model.words import name_text, number_text, word_text
+from fuzzylab.model.words import fill_text, name_text, number_text, word_text
 
 Value = float | str | None  # a number, a category or a gap
 
@@ -23,8 +23,7 @@ class Readings:
     def __init__(self, model: FuzzyModel, X: Any, rows: Rows) -> None:
         self.columns = [model.schema[name] for name in model.variables]
         self._names = [name_text(name) for name in model.variables]
-        self._filled = {c.column for c in model.conditions if not c.sees_gaps}
-        self._filled.update(name for outcome in model.varying for name in outcome.inputs)
+        self._filled = set(model.filled_variables)
         self._open = {c.column for c in model.conditions if _takes_new_categories(model, c)}
         self._asked_for_gaps = {c.column for c in model.conditions if c.sees_gaps}
         self._values = np.empty((len(self.columns), rows.n_rows))
@@ -78,8 +77,7 @@ def _value_text(column: Column, value: Value) -> str:
 
 def _remark(column: Column, value: Value, is_open: bool) -> str:
     if value is None:
-        fill = column.categories[int(column.fill)] if column.categories else column.fill
-        return f"is missing, and counts as {_value_text(column, fill)}"
+        return f"is missing, and counts as {fill_text(column)}"
     if isinstance(value, str):
         fate = "counts as other than all known ones" if is_open else "matches no condition"
         return f"is {word_text(value)}, a new category that {fate}"

@@ -1,39 +1,55 @@
-"""The steps that reading for training and reading for a model have in common."""
+"""From columns that have been read to frames, which remember how that was done."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fuzzylab.errors import DataError, Notice
-from fuzzylab.io.cells import Cells
+from fuzzylab.cells.column import Cells, Origin
+from fuzzylab.cells.spelling import quoted
+from fuzzylab.common.reading import Reading
+from fuzzylab.errors import DataError
 from fuzzylab.io.layout import Layout
-from fuzzylab.io.spelling import quoted
+from fuzzylab.io.totals import refuse_totals
 
 
-def as_frame(columns: dict[str, Any], rows: int) -> pd.DataFrame:
-    for values in columns.values():
-        if isinstance(values, np.ndarray):
-            values.flags.writeable = True  # pandas lent it, from a frame that is gone
-    return pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
+def as_frame(columns: dict[str, Any], rows: int = 0, origin: Origin | None = None) -> pd.DataFrame:
+    tidy = {n: _narrowed(v) if isinstance(v, np.ndarray) else v for n, v in columns.items()}
+    frame = pd.DataFrame(tidy, index=None if tidy else pd.RangeIndex(rows), copy=False)
+    if origin:
+        Reading.of(origin.missing, origin.decimal, origin.separator, origin.units).mark(frame)
+    return frame
 
 
-def rows_with_target(layout: Layout, cells: list[Cells], targets: dict[str, Any]) -> list[Cells]:
-    """`cells` without the rows where a target is missing."""
-    keep = ~np.logical_or.reduce([pd.isna(values) for values in targets.values()])
-    if keep.all():
-        return cells
-    names = " or ".join(map(quoted, targets))
-    if not keep.any():
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    """Integers if every value is whole, however the file spelled them."""
+    values.flags.writeable = True  # pandas lent it, from a frame that is gone
+    for part in (values[:100], values):
+        if part.dtype.kind == "i" or not ((part == np.rint(part)) & (abs(part) < 2**53)).all():
+            return values
+    return values.astype(np.int64)
+
+
+def rows_with_target(
+    layout: Layout, columns: list[Cells], y: pd.DataFrame
+) -> tuple[list[Cells], pd.DataFrame, int]:
+    """Without the rows where a target is missing, and how many of those were not empty."""
+    lacks, names, skipped = y.isna().to_numpy().any(axis=1), " or ".join(map(quoted, y)), 0
+    if lacks.all():
         raise DataError(f"{layout.path}: no row has a value for the target {names}.")
-    skipped = len(keep) - int(keep.sum())
-    rows = "1 row was" if skipped == 1 else f"{skipped:,} rows were"
-    layout.notices.append(f"{rows} skipped for having no {names}.")
-    return [column.where(keep) for column in cells]
+    if lacks.any():
+        lost, kept = np.flatnonzero(lacks), np.flatnonzero(~lacks)
+        skipped = int(np.logical_or.reduce([_is_filled(c.where(lost)) for c in columns]).sum())
+        columns = [cells.where(kept) for cells in columns]
+        y = as_frame({name: values.values[kept] for name, values in y.items()})
+    if skipped:
+        rows = "1 row was" if skipped == 1 else f"{skipped:,} rows were"
+        layout.notices.append(f"{rows} skipped for having no {names}.")
+    refuse_totals(layout, columns)
+    return columns, y, skipped
 
 
-def announce(layout: Layout) -> None:
-    """Raise each notice as a warning at the user's own call."""
-    for notice in layout.notices:
-        warnings.warn(f"{layout.path.name}: {notice}", Notice, stacklevel=3)
+def _is_filled(cells: Cells) -> np.ndarray:
+    if cells.is_parsed:
+        return ~np.isnan(cells.values)
+    return np.array(list(map(bool, cells.texts)))[cells.factors[0]]

@@ -1,100 +1,104 @@
-"""The rows of a file, with none lost, padded or cut unnoticed."""
+"""The rows of a file, through pandas, with none lost, padded or cut unnoticed."""
 
-from collections.abc import Collection, Iterable, Iterator
-from itertools import compress, filterfalse, islice
+import io
+import warnings
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from itertools import filterfalse, islice
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from fuzzylab.cells.column import Cells
+from fuzzylab.cells.spelling import GAPS, PLAIN_NUMBER, clean, decimal_marks
 from fuzzylab.errors import DataError
-from fuzzylab.io.cells import Cells
-from fuzzylab.io.layout import Layout, Record
-from fuzzylab.io.options import Options
-from fuzzylab.io.parsing import Parser, factorized, text_type
+from fuzzylab.io.layout import Layout
 from fuzzylab.io.source import as_csv
-from fuzzylab.io.spelling import GAPS, PLAIN_NUMBER, clean, decimal_marks
-from fuzzylab.io.survey import Survey, count, survey
+from fuzzylab.io.survey import survey
 
 _HEAD_CELLS = 3_000  # enough to choose how to parse each column; a wrong choice costs only time
 _FEWEST_HEAD_ROWS = 30
 _MOST_LEVELS = 200
 
 
-def read_cells(layout: Layout, options: Options, as_text: Collection[int]) -> list[Cells]:
+def read_cells(
+    layout: Layout, as_text: Collection[int], usual_mark: str | None = None
+) -> list[Cells]:
     """Every column. Those in `as_text` keep their spelling even if they hold numbers."""
-    width = len(layout.names)
-    head = list(islice(_rows(layout), max(_FEWEST_HEAD_ROWS, _HEAD_CELLS // width)))
+    width, source, separator = len(layout.names), layout.source, layout.separator
+    head = [row for _, row in islice(layout.rows(), max(_FEWEST_HEAD_ROWS, _HEAD_CELLS // width))]
     if not head:
         raise DataError(f"{layout.path} has column names but no rows of data.")
-    gaps = GAPS.union(options.missing)
+    gaps = GAPS.union(layout.missing)
     seen = [set(map(clean, set(column))) - gaps for column in zip(*head, strict=True)]
     candidates = [position for position in range(width) if position not in as_text]
-    layout.decimal = layout.decimal or _evident_mark(seen[position] for position in candidates)
+    layout.decimal = layout.decimal or _evident_mark(seen[n] for n in candidates) or usual_mark
     mark = layout.decimal or "."
     plain = {n for n in candidates if all(map(PLAIN_NUMBER[mark].fullmatch, seen[n]))}
     whole = {position for position in plain if all(map(str.isdecimal, seen[position]))}
-
-    found = survey(layout.source, layout.separator, count_padded=bool(whole))
+    found = survey(source.mapped(), separator, layout.quote, count_padded=bool(whole))
     if found.padded:  # a few whole numbers may be followed by a code such as 01
         plain -= {position for position in whole if len(seen[position]) <= _MOST_LEVELS}
-    texts = {n: text_type(cells) for n, cells in enumerate(seen) if n not in plain}
-    first_row = next(layout.source.lines(layout.first_line))
-    skips_spaces = found.spaced_quotes > 0 or first_row.count(f"{layout.separator} ") >= width - 1
-    parser = Parser(width, texts, mark, gaps, _trusted_kinds(layout), skips_spaces)
-    with layout.source.reading():
-        columns = _parse_if_regular(layout, parser, found)
-    if columns is None:
-        columns = parser.parse(as_csv(_rows(layout)), 0, ",")
-    rows = np.arange(len(columns[0]))
-    return [Cells(layout, position, values, rows) for position, values in enumerate(columns)]
+    texts = {n: _text_type(cells, len(head)) for n, cells in enumerate(seen) if n not in plain}
+    # Under an unknown mark, 1.234 may be a whole number.
+    is_open = (
+        not layout.decimal and separator not in ", " and source.may_hold(".", layout.first_line)
+    )
+
+    def parsed(text: Path | bytes, **dialect: Any) -> list[Cells]:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            frame = pd.read_csv(
+                io.BytesIO(text) if isinstance(text, bytes) else text, header=None, decimal=mark,
+                dtype=texts or None, keep_default_na=False, compression=None,
+                na_values={n: gaps for n in range(width) if n not in texts}, **dialect,
+            )  # fmt: skip
+        kinds = "i" if is_open else "if"
+        if misjudged := [n for n, own in frame.items() if not _is_sound(own, texts.get(n), kinds)]:
+            texts.update(dict.fromkeys(misjudged, "object"))
+            return parsed(text, **dialect)
+        arrays = [own.array if n in texts else own.to_numpy() for n, own in frame.items()]
+        if len(arrays) != width:
+            raise pd.errors.ParserError
+        return [Cells(layout, *named) for named in zip(layout.names, arrays, strict=True)]
+
+    *above, first = islice(source.lines(), layout.first_line)
+    is_plain = layout.is_csv and width > 1 and not found.oddities
+    if is_plain and not any(line.count(layout.quote) % 2 for line in above):
+        is_spaced = found.spaced_quotes > 0 or first.count(f"{separator} ") >= width - 1
+        with source.reading(), suppress(pd.errors.ParserError, pd.errors.EmptyDataError):
+            columns = parsed(
+                source.content or source.path, sep=separator, quotechar=layout.quote,
+                skiprows=len(above), skipinitialspace=is_spaced,
+            )  # fmt: skip
+            if _are_all_fields(columns, found.separators - "".join(above).count(separator)):
+                return columns
+    return parsed(as_csv(row for _, row in layout.rows()), skip_blank_lines=False)
 
 
-def _trusted_kinds(layout: Layout) -> str:
-    """The kinds of number that pandas may read. Under an unknown mark, 1.234 may be whole."""
-    is_mark_open = not layout.decimal and layout.separator not in ", "
-    return "i" if is_mark_open and layout.source.holds(".", layout.first_line) else "if"
+def _text_type(cells: set[str], n_rows: int) -> str:
+    return (
+        "category" if 2 * len(cells) < n_rows and any(map(str.isalpha, "".join(cells))) else "str"
+    )
 
 
-def _parse_if_regular(layout: Layout, parser: Parser, found: Survey) -> list[np.ndarray] | None:
-    """The file as it is, unless a row is empty or has another number of fields."""
-    above = list(islice(layout.source.lines(), layout.first_line - 1))
-    if not layout.is_csv or found.oddities or any(line.count('"') % 2 for line in above):
-        return None
-    separator = layout.separator
-    try:
-        columns = parser.parse(layout.source.for_pandas, len(above), separator)
-    except pd.errors.ParserError, pd.errors.EmptyDataError:
-        return None
-    expected = len(columns[0]) * (len(columns) - 1) + "".join(above).count(separator)
-    if found.separators > expected:
-        inside = [_count_inside(values, separator) for values in columns]
-        if any(_count_inside(values, "\n") for values in compress(columns, inside)):
-            return None  # an open quote may have swallowed rows
-        expected += sum(inside)
-    return columns if found.separators == expected and not _may_have_empty_row(columns) else None
+def _is_sound(values: pd.Series, text_type: str | None, kinds: str) -> bool:
+    """pandas makes numbers or booleans of categories that all look like them."""
+    if text_type == "category":
+        return values.cat.categories.inferred_type == "string"
+    return bool(text_type) or values.dtype.kind in kinds
 
 
-def _rows(layout: Layout) -> Iterator[list[str]]:
-    return (_checked(layout, record) for record in layout.records())
-
-
-def _checked(layout: Layout, record: Record) -> list[str]:
-    (line, fields), width = record, len(layout.names)
-    if any(_swallows_rows(layout, field) for field in fields if "\n" in field):
-        raise DataError(f"{layout.path}, line {line}: a quotation mark is left open.")
-    if len(fields) < width and layout.unnamed.issuperset(range(len(fields), width)):
-        return fields + [""] * (width - len(fields))
-    if len(fields) != width:
-        raise DataError(
-            f"{layout.path}, line {line}: expected {width} fields separated by "
-            f"{layout.separator!r}, found {len(fields)}. Mend it, or pass --skip-lines {line}."
-        )
-    return fields
-
-
-def _swallows_rows(layout: Layout, field: str) -> bool:
-    return layout.is_csv and field.count(layout.separator) >= max(1, len(layout.names) - 1)
+def _are_all_fields(columns: list[Cells], n_separators: int) -> bool:
+    """pandas pads a short row in silence, and an open quotation mark swallows rows."""
+    left = n_separators - len(columns[0].values) * (len(columns) - 1)
+    for cells in columns:
+        if left > 0 and not cells.is_parsed:
+            inside = {t: n for t, n in cells.counts.items() if cells.origin.separator in t}
+            if any("\n" in text for text in inside):
+                return False
+            left -= sum(text.count(cells.origin.separator) * n for text, n in inside.items())
+    return left == 0
 
 
 def _evident_mark(columns: Iterable[set[str]]) -> str | None:
@@ -103,38 +107,7 @@ def _evident_mark(columns: Iterable[set[str]]) -> str | None:
     for cells in columns:
         marks = {".", ","}
         for cell in filterfalse(str.isdecimal, cells):
-            marks &= set(decimal_marks(cell))
-            if len(marks) < 2:
+            if not (marks := marks.intersection(decimal_marks(cell))):
                 break
-        if len(marks) == 1 and _are_numbers(cells, *marks):
-            proven |= marks
+        proven |= marks if len(marks) == 1 else set()
     return proven.pop() if len(proven) == 1 else None
-
-
-def _are_numbers(cells: set[str], mark: str) -> bool:
-    unusual = filterfalse(PLAIN_NUMBER[mark].fullmatch, cells)
-    return all(mark in decimal_marks(cell) for cell in unusual)
-
-
-def _count_inside(values: np.ndarray, sign: str) -> int:
-    """How often a sign occurs inside a column's cells."""
-    if values.dtype.kind == "S":
-        return sum(count(part == ord(sign)) for part in np.array_split(values.view(np.uint8), 64))
-    return "".join(values.tolist()).count(sign) if values.dtype == object else 0
-
-
-def _may_have_empty_row(columns: list[np.ndarray]) -> bool:
-    """Whether some row has no number and no text. Text is slow to ask, so it is last."""
-    rows: Any = slice(None)
-    for column in sorted(columns, key=lambda values: "ifSO".index(values.dtype.kind)):
-        values = column[rows]
-        if values.dtype.kind in "if":
-            is_empty = values != values
-        else:
-            codes, texts = factorized(values)
-            is_empty = np.array([not clean(text) for text in texts])[codes]
-        found = np.flatnonzero(is_empty)
-        rows = found if isinstance(rows, slice) else rows[found]
-        if not len(rows):
-            return False
-    return True

@@ -2,69 +2,67 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
-from pathlib import Path
+from itertools import chain, islice
 
+from fuzzylab.cells.judging import Kind
+from fuzzylab.cells.spelling import clean, quoted
 from fuzzylab.errors import DataError
-from fuzzylab.io.layout import DATES, NUMBERS, TEXT, Layout, Record, check_width
+from fuzzylab.io.layout import Layout, Record, check_width
 from fuzzylab.io.source import Source
-from fuzzylab.io.spelling import clean, quoted
 
-_KINDS = {"real": NUMBERS, "integer": NUMBERS, "numeric": NUMBERS, "string": TEXT, "date": DATES}
+_KINDS = dict.fromkeys(("real", "integer", "numeric"), Kind.NUMBERS)
+_KINDS |= {"string": Kind.CATEGORIES, "date": Kind.DATES}
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_FIELD = re.compile(rf"\s*+(?:({_QUOTED})\s*(?:%.*)?|((?!['\"])[^,]*+))(,|$)")
-_COMMENT = re.compile(r"\s%.*")
+# Fields between commas may hold spaces and percent signs. Weka parts them at spaces too.
+_FIELD = re.compile(rf"\s*+({_QUOTED}|(?!['\"])(?:[^,\s]|\s++(?!%))*+)\s*+(,|%.*|$)")
+_WEKA_FIELD = re.compile(rf"[\s,]*+({_QUOTED}|(?!['\"])[^\s,%{{}}]++)[\s,]*+(%.*|$)?")
 _NAME_AND_TYPE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")
 _SPARSE_CELL = re.compile(rf"\s*+(\d{{1,9}})\s++({_QUOTED}|[^,]++)\s*(?:,|$)")
 _ESCAPES = {"n": "\n", "r": "\n", "t": "\t"}
+_FIRST_LINES = 30
 
 
-def is_declared(source: Source) -> bool:
-    lines = (line.strip().lower() for line in source.lines())
-    first = next((line for line in lines if line and line[0] not in "%#"), "")
-    return re.match(r"@(relation|attribute)\s", first) is not None
-
-
-def declared_layout(source: Source) -> Layout:
-    """Read the header, up to @data."""
-    path = source.path
-    kinds: list[str | tuple[str, ...]] = []
-    layout = Layout(source, 0, [], ",", partial(_records, path, kinds), decimal=".")
+def declared_layout(source: Source) -> Layout | None:
+    """Read the header, up to @data, if there is one. Text above it is a comment."""
+    lines = ((n, t) for n, t in enumerate(map(clean, source.lines()), 1) if t and t[0] not in "%#")
+    top = list(islice(lines, _FIRST_LINES))
+    while top and not re.match(r"@(relation|attribute)\s", top[0][1], re.I):
+        del top[0]
+    if not top:
+        return None
+    layout = Layout(source, 0, [], lambda *rows: _records(layout, *rows), decimal=".")
     roles: dict[str, list[str]] = {"@input": [], "@output": []}
-    for line, text in enumerate(map(clean, source.lines()), 1):
-        if not text or text[0] in "%#":
-            continue
+    for line, text in chain(top, lines):
         keyword = text.split(maxsplit=1)[0].lower()
-        rest, where = text[len(keyword) :].strip(), f"{path}, line {line}"
+        rest, where = text[len(keyword) :].strip(), f"{source.path}, line {line}"
         if keyword == "@data":
             layout.first_line = line + 1
             break
         if keyword == "@attribute":
-            name, kind = _attribute(rest, where)
+            name, layout.declared[len(layout.names)] = _attribute(rest, where)
             layout.names.append(name)
-            kinds.append(kind)
-            check_width(path, len(kinds))
+            check_width(source.path, len(layout.names))
         elif keyword.removesuffix("s") in roles:
-            roles[keyword.removesuffix("s")] += filter(None, _fields(rest, where))
+            roles[keyword.removesuffix("s")] += filter(None, _fields(rest, _FIELD) or [rest])
         elif keyword != "@relation":
             raise DataError(f"{where}: expected @attribute or @data, not {quoted(text)}.")
-    if not (layout.first_line and kinds):
-        raise DataError(f"{path} needs @attribute lines, and then a @data line.")
-
-    layout.declared = dict(enumerate(kinds))
+    if not (layout.first_line and layout.names):
+        raise DataError(f"{source.path} needs @attribute lines, and then a @data line.")
     layout.targets = list(dict.fromkeys(map(layout.position, roles["@output"])))
-    if roles["@input"]:
-        used = {*map(layout.position, roles["@input"]), *(layout.targets or [len(kinds) - 1])}
-        layout.unused = set(layout.declared) - used
-    layout.is_csv = not source.holds("'\"%{\t", layout.first_line)
+    if used := set(map(layout.position, roles["@input"])):
+        layout.unused = set(layout.declared) - used - set(layout.targets or [len(layout.names) - 1])
+    has_mark = any(isinstance(kind, tuple) and "?" in kind for kind in layout.declared.values())
+    layout.is_csv = not (has_mark or source.may_hold("'\"%{\t", layout.first_line))
     return layout
 
 
-def _attribute(text: str, where: str) -> tuple[str, str | tuple[str, ...]]:
+def _attribute(text: str, where: str) -> tuple[str, Kind | tuple[str, ...]]:
     match = _NAME_AND_TYPE.fullmatch(text)
     name, declaration = match.groups() if match else ("", "")
     if declaration.startswith("{") and "}" in declaration:
-        values = _fields(declaration[1 : declaration.rindex("}")], where)
+        listed = declaration[1 : declaration.rindex("}")]
+        readings = [_fields(listed, _FIELD), _fields(listed, _WEKA_FIELD)]
+        values = chain.from_iterable(readings if "," in listed else reversed(readings))
         return _unquoted(name), tuple(dict.fromkeys(filter(None, values)))
     kind = re.split(r"\W", declaration, maxsplit=1)[0].lower()
     if kind not in _KINDS:
@@ -76,28 +74,28 @@ def _attribute(text: str, where: str) -> tuple[str, str | tuple[str, ...]]:
 
 
 def _unquoted(text: str) -> str:
+    """A question mark is a gap unless it has quotes."""
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
-        text = re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text[1:-1])
-    return clean(text)
+        return clean(re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text[1:-1]))
+    return "" if clean(text) == "?" else clean(text)
 
 
-def _fields(text: str, where: str) -> list[str]:
-    fields: list[str] = []
-    position = 0
-    while match := _FIELD.match(text, position):
-        bare, comments = _COMMENT.subn("", match[2] or "")
-        fields.append(_unquoted(match[1]) if match[1] else clean(bare))
-        if comments or not match[3]:
+def _fields(text: str, field: re.Pattern[str]) -> list[str]:
+    """No fields, if the text is not made of such."""
+    fields, position = [], 0
+    while match := field.match(text, position):
+        fields.append(_unquoted(match[1]))
+        if match[2] not in (",", None):
             return fields
         position = match.end()
-    raise DataError(f"{where}: a quotation mark is left open, or no comma follows it.")
+    return []
 
 
-def _sparse_fields(text: str, kinds: list[str | tuple[str, ...]], where: str) -> list[str]:
+def _sparse_fields(text: str, layout: Layout, where: str) -> list[str]:
     """A row such as {0 1.5, 3 red}, where an absent cell is zero or the first category."""
-    fields = [kind[0] if isinstance(kind, tuple) and kind else "0" for kind in kinds]
+    fields = [k[0] if isinstance(k, tuple) and k else "0" for k in layout.declared.values()]
     cells, position = text[1:-1].strip(), 0
-    while (match := _SPARSE_CELL.match(cells, position)) and int(match[1]) < len(kinds):
+    while (match := _SPARSE_CELL.match(cells, position)) and int(match[1]) < len(fields):
         fields[int(match[1])] = _unquoted(match[2].strip())
         position = match.end()
     if position < len(cells) or not text.endswith("}"):
@@ -105,14 +103,18 @@ def _sparse_fields(text: str, kinds: list[str | tuple[str, ...]], where: str) ->
     return fields
 
 
-def _records(
-    path: Path, kinds: list[str | tuple[str, ...]], lines: Iterable[str], first_line: int
-) -> Iterator[Record]:
+def _records(layout: Layout, lines: Iterable[str], first_line: int) -> Iterator[Record]:
+    width, last = len(layout.names), layout.declared[len(layout.names) - 1]
     for line, text in enumerate(map(clean, lines), first_line):
-        where = f"{path}, line {line}"
+        where = f"{layout.path}, line {line}"
         if text.startswith("{"):
-            yield line, _sparse_fields(text, kinds, where)
-        elif not text.startswith("%"):
-            fields = _fields(text if "," in text else text.replace("\t", ","), where)
-            if any(fields):
-                yield line, fields
+            yield line, _sparse_fields(text, layout, where)
+        elif text and not text.startswith("%"):
+            fields = _fields(text, _FIELD)
+            is_listed = isinstance(last, tuple) and fields and fields[-1] in last
+            if len(fields) != width or ("%" in fields[-1] and not is_listed):
+                as_weka = _fields(text, _WEKA_FIELD)
+                fields = as_weka if len(as_weka) == width or not fields else fields
+            if not fields:
+                raise DataError(f"{where}: a quotation mark is left open, or no comma follows it.")
+            yield line, fields

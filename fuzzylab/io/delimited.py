@@ -3,138 +3,104 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import chain, pairwise
-from pathlib import Path
+from functools import partial
+from itertools import chain
 
-from fuzzylab.common.limits import MAX_COLUMNS
+from fuzzylab.cells.spelling import clean, decimal_marks, folded_name, is_date, is_gap_among_numbers
 from fuzzylab.errors import DataError
-from fuzzylab.io.layout import Layout, Record, check_width, csv_splitter
+from fuzzylab.io.layout import Layout, Record, check_width, csv_records
 from fuzzylab.io.options import Options
-from fuzzylab.io.separators import find_separator, usual_width
+from fuzzylab.io.separators import find_quote, find_separator, usual_width
 from fuzzylab.io.source import Source
-from fuzzylab.io.spelling import (
-    clean,
-    decimal_marks,
-    folded_name,
-    is_date,
-    is_gap_among_numbers,
-    number,
-)
 
-_HEAD_LINES = 80
-_HEAD_BYTES = 20_000
-_FEWEST_HEAD_LINES = 12
-_YEAR = re.compile(r"(?:18|19|20)\d\d")
 _EXCEL_HINT = re.compile(r'"?sep=([\t;|,:])"?\s*', re.I)
 
 
-def delimited_layout(source: Source, options: Options, expected: Collection[str] = ()) -> Layout:
+def delimited_layout(
+    source: Source, options: Options, expected: Collection[str], usual: str
+) -> Layout:
     """Find the separator and the header. `expected` are names that the header should have."""
-    path, lines = source.path, _head(source)
-    separator = options.separator
+    path, lines = source.path, source.head()
+    separator, quote = (",", '"') if source.is_workbook else (options.separator, find_quote(lines))
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         lines[0], separator = "\n", separator or hint[1]
-    if not separator:
-        check_width(path, max((line.count(s) // 2 for line in lines for s in "\t;|,"), default=0))
-        separator = find_separator(path, lines)
-    split = csv_splitter(path, separator)
-    records = list(split(lines, 1))
-    if not records:
+    check_width(
+        path, max((line.count(s) // 2 for line in lines for s in separator or "\t;|,"), default=0)
+    )
+    separator = separator or find_separator(path, lines, quote, usual)
+    split = partial(csv_records, path, separator, quote)
+    if not (records := [record for record in split(lines) if clean("".join(record[1]))]):
         raise DataError(f"{path} is empty.")
-    check_width(path, usual_width([fields for _, fields in records]))
-    head = _Head(path, records, options.missing)
-    header = head.find_header(options.header, expected)
-    top = head.first_row() if header is None else header
-
-    layout = Layout(source, records[top][0], [], separator, split, separator != " ")
+    head = _Head(records, options.missing)
+    top, has_header = head.find_top(options.header, expected)
+    (line, fields), is_guess = records[top], options.header is None
+    layout = Layout(
+        source, line, [], split, separator != " ", has_header, quote, separator=separator
+    )
     if top:
-        layout.notices.append(f"The text above line {layout.first_line} was skipped as a title.")
-    if header is None:
-        layout.has_header = False
-        layout.names = [f"x{position}" for position in range(head.width)]
-        filled = [position for position, cells in enumerate(head.columns) if any(cells)]
-        layout.unnamed = set(range(filled[-1] + 1, head.width))  # rows end in a separator
-        if options.header is None:
-            layout.notices.append(
-                f"Line {layout.first_line} looks like data, so the columns are taken in order. "
-                "Pass --header if it holds their names."
-            )
-    else:
-        layout.first_line += 1 + "".join(records[header][1]).count("\n")
-        names = head.names(header)
-        check_width(path, len(names))
+        layout.notices.append(f"The text above line {line} was skipped as a title.")
+    if has_header:
+        layout.first_line += 1 + "".join(fields).count("\n")
+        names = head.names(top)
         layout.unnamed = {position for position, name in enumerate(names) if not name}
         layout.names = [name or f"column {n}" for n, name in enumerate(names, 1)]
+    elif is_guess and not expected and head.is_unlike_the_rest(top):
+        advice = "Pass --header or --no-header to say whether it names the columns."
+        raise DataError(
+            f"{path}, line {line}: this row has numbers, yet is unlike the rest. {advice}"
+        )
+    else:
+        layout.names = [f"x{position}" for position in range(len(head.columns))]
+        filled = max((n for n, cells in enumerate(head.columns) if any(cells)), default=0)
+        layout.unnamed = set(range(filled + 1, len(head.columns)))  # rows end in a separator
+        layout.notices += [
+            f"Line {line} looks like data. Pass --header if it has names."
+        ] * is_guess
+    check_width(path, len(layout.names))
     return layout
-
-
-def _head(source: Source) -> list[str]:
-    lines: list[str] = []
-    filled = size = 0
-    for line in source.lines():
-        lines.append(line)
-        size += len(line)
-        filled += bool(line.strip(" \t\n,;|"))
-        if filled >= (_HEAD_LINES if size < _HEAD_BYTES else _FEWEST_HEAD_LINES):
-            break
-    return lines
-
-
-def _is_value(cell: str) -> bool:
-    return bool(decimal_marks(cell)) or is_date(cell)
 
 
 class _Head:
     """The first rows. A header shows by having words in the columns that hold numbers below."""
 
-    def __init__(self, path: Path, records: list[Record], gaps: Collection[str]) -> None:
-        self.path = path
+    def __init__(self, records: list[Record], gaps: Collection[str]) -> None:
         self.lines = [line for line, _ in records]
-        self.rows = [[clean(cell) for cell in fields[: MAX_COLUMNS + 1]] for _, fields in records]
-        self.width = usual_width(self.rows)
-        cells = {cell for row in self.rows for cell in row}
-        self.values = set(filter(_is_value, cells))
+        self.rows = [list(map(clean, fields)) for _, fields in records]
+        cells, width = set(chain(*self.rows)), usual_width(self.rows)
+        self.values = {cell for cell in cells if decimal_marks(cell) or is_date(cell)}
         self.words = {c for c in cells - self.values if not (is_gap_among_numbers(c) or c in gaps)}
-        even = [row for row in self.rows if len(row) == self.width]
-        self.columns = list(zip(*even, strict=True))
-        lower_halves = (column[len(column) // 2 :] for column in self.columns)
-        self.numeric = [
-            position
-            for position, column in enumerate(lower_halves)
-            if sum(cell in self.values for cell in column)
-            >= max(1, sum(cell in self.words for cell in column))
-        ]
-        self.filled_width = sum(map(any, self.columns))
+        self.columns = list(zip(*(row for row in self.rows if len(row) == width), strict=True))
+        lower = (column[len(column) // 2 :] for column in self.columns)
+        self.numeric = [n for n, half in enumerate(lower) if self._are_values(half, tie=1)]
 
-    def find_header(self, declared: bool | None, expected: Collection[str]) -> int | None:
-        """The position of the header among the rows, if there is one."""
-        if declared is False:
-            return None
-        if (found := self._row_naming(expected)) is not None:
-            return found
-        first = next((n for n in range(len(self.rows)) if self._is_data(n)), None)
-        if first is None:
-            found = max(range(len(self.rows)), key=self._breadth)
-            found = next((n for n in range(found) if self._is_broad(n)), found)
-            return found if declared or not self._recurs(found) else None
-        candidates = [n for n in range(first) if self._is_broad(n) and self._has_names(n)]
-        if candidates:
-            return max(self._last_block(candidates), key=self._breadth)
-        if first and self._has_names(first - 1) and any(self.rows[first - 1][1:]):
-            return first - 1  # most of its columns have no name
-        if declared or self._counts_columns(first):
-            return first
-        if not expected:
-            self._refuse_if_in_doubt(first)
-        return None
+    def _are_values(self, cells: Collection[str], tie: int = 0) -> bool:
+        values, words = (sum(c in kind for c in cells) for kind in (self.values, self.words))
+        return values > 0 and values + tie > words
 
-    def first_row(self) -> int:
-        """Where the data start in a file without a header."""
-        for position, row in enumerate(self.rows):
-            is_lone_phrase = row[0] in self.words and not any(row[1:])
-            if not (is_lone_phrase and self.width > 1 and len(row) < self.width):
-                return position
-        return 0
+    def find_top(self, has_header: bool | None, expected: Collection[str]) -> tuple[int, bool]:
+        """The position of the first row under any title, and whether it is a header."""
+        rows, half = self.rows, sum(map(any, self.columns)) / 2
+        untitled = next((n for n, row in enumerate(rows) if len(row) > 1), 0)
+        if has_header is False:
+            return untitled, False
+        wanted = set(map(folded_name, expected))
+        are_names = not all(map(decimal_marks, wanted))  # else a row of data may hold them too
+        for n, row in enumerate(rows if are_names else rows[:1]):
+            found = len(wanted.intersection(map(folded_name, row))) if wanted else 0
+            if 2 * found > len(wanted) and (are_names or found == len(wanted)):
+                return n, True
+        broad = [n for n, row in enumerate(rows) if sum(map(bool, row)) > half] or [0]
+        in_numbers = [[row[n] for n in self.numeric if n < len(row)] for row in rows]
+        first = next((n for n in broad if self._are_values(in_numbers[n])), None)
+        if first is None:  # a table of words, whose names do not turn up again in their columns
+            pairs = zip(rows[broad[0]], self.columns, strict=False)
+            recurs = sum(bool(cell) and column.count(cell) > 1 for cell, column in pairs) > half
+            return (broad[0], True) if has_header or not recurs else (untitled, False)
+        named = [n for n in range(first) if self.words & {*in_numbers[n]}]
+        if named := [n for n in named if n in broad or (n == first - 1 and any(rows[n][1:]))]:
+            block = [n for n in named if self.lines[named[-1]] - self.lines[n] == named[-1] - n]
+            return max(block, key=lambda n: len({*rows[n]} - {""})), True
+        return (first, True) if has_header or self._counts_columns(first) else (untitled, False)
 
     def names(self, header: int) -> list[str]:
         """A name, which may be empty, for each field of the rows below."""
@@ -144,86 +110,30 @@ class _Head:
             names.pop()
         if not any(any(row[len(names) :]) for row in below):  # rows end in a separator
             return names + [""] * (width - len(names))
-        if len(names) == width - 1 and self._starts_with_row_names(below):
-            return ["", *names]
-        return names
-
-    def _starts_with_row_names(self, rows: list[list[str]]) -> bool:
-        """R writes no field above the row names, which count up unless they are words."""
-        firsts = [row[0] for row in rows]
-        if len(firsts) < 3 or len(set(firsts)) < len(firsts):
-            return False
-        counts_up = firsts == [str(n) for n in range(1, len(firsts) + 1)]
-        return counts_up or self.words.issuperset(firsts)
-
-    def _last_block(self, positions: list[int]) -> list[int]:
-        """Those of the rows that no empty line parts from the last of them."""
-        last = positions[-1]
-        return [n for n in positions if self.lines[last] - self.lines[n] == last - n]
-
-    def _row_naming(self, expected: Collection[str]) -> int | None:
-        wanted = {folded_name(name) for name in expected}
-        for position, row in enumerate(self.rows if wanted else ()):
-            if 2 * len(wanted.intersection(map(folded_name, row))) > len(wanted):
-                are_numbers = all(map(_is_value, wanted))  # which a row of data may hold too
-                return None if are_numbers and (position or not wanted <= set(row)) else position
-        return None
-
-    def _count(self, position: int, kind: set[str]) -> int:
-        row = self.rows[position]
-        return sum(row[column] in kind for column in self.numeric if column < len(row))
-
-    def _breadth(self, position: int) -> int:
-        return len(set(self.rows[position]) - {""})
-
-    def _is_broad(self, position: int) -> bool:
-        """Wider than a title. A header may lack the name of an index column."""
-        row = self.rows[position]
-        filled = sum(map(bool, row))
-        return 2 * filled > self.filled_width or (len(row) == 2 == self.width and not row[0])
-
-    def _is_data(self, position: int) -> bool:
-        has_numbers = self._count(position, self.values) > self._count(position, self.words)
-        return has_numbers and self._is_broad(position)
-
-    def _has_names(self, position: int) -> bool:
-        return self._count(position, self.words) > 0
-
-    def _recurs(self, position: int) -> bool:
-        """Whether most cells of a row turn up again in their columns, as names never do."""
-        pairs = zip(self.rows[position], self.columns, strict=False)
-        return 2 * sum(bool(cell) and column.count(cell) > 1 for cell, column in pairs) > self.width
+        firsts = [row[0] for row in below]  # R writes no field above its row names
+        are_names = self.words.issuperset(firsts) or firsts == [
+            str(n + 1) for n in range(len(below))
+        ]
+        return [""] * (
+            len(names) == width - 1 and are_names and len({*firsts}) == len(below) > 2
+        ) + names
 
     def _counts_columns(self, position: int) -> bool:
         """Whether a row is like 0, 1, 2 (pandas' own names) or 2019, 2020, 2021."""
-        row = self.rows[position]
-        numbers = [cell for cell in row if cell in self.values]
-        if len(numbers) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in numbers):
+        found = [cell for cell in self.rows[position] if cell in self.values]
+        first = int(found[0]) if re.fullmatch(r"0|(18|19|20)\d\d", found[0]) else -1
+        if first < 0 or len(found) < 2 or found != [str(first + n) for n in range(len(found))]:
             return False
-        if any(int(b) - int(a) != 1 for a, b in pairwise(numbers)):
-            return False
-        below = self.values.intersection(chain.from_iterable(self.rows[position + 1 :]))
-        if numbers[0] == "0":
-            return len(numbers) > 4 or not all(map(str.isdecimal, below))
-        return _YEAR.fullmatch(numbers[0]) is not None and not all(map(_YEAR.fullmatch, below))
+        below = self.values.intersection(chain(*self.rows[position + 1 :]))
+        return len(found) > 4 or not all(
+            re.fullmatch(r"\d{4}" if first else r"\d+", c) for c in below
+        )
 
-    def _rises(self, position: int) -> bool:
-        """Whether a row has many numbers and each exceeds the last, as wavelengths do."""
-        row = self.rows[position]
-        numbers = [value for cell in row if (value := number(cell.replace(",", "."), "."))]
-        return len(numbers) > 7 and all(a < b for a, b in pairwise(numbers))
-
-    def _refuse_if_in_doubt(self, position: int) -> None:
-        """A first row of numbers that is unlike the rest may be names, or data with a slip."""
-        others = range(position + 1, len(self.rows))
-        is_unlike = bool(others) and self._rises(position) and not any(map(self._rises, others))
-        for column, cell in enumerate(self.rows[position][: self.width]):
-            if cell in self.words:
-                counts = Counter(self.columns[column])
-                is_odd_one_out = counts.pop(cell, 0) == 1 and min(counts.values(), default=0) >= 10
-                is_unlike |= is_odd_one_out or column in self.numeric
-        if is_unlike:
-            raise DataError(
-                f"{self.path}, line {self.lines[position]}: this row has numbers, yet is unlike "
-                "the rows below. Pass --header or --no-header to say whether it names the columns."
-            )
+    def is_unlike_the_rest(self, position: int) -> bool:
+        """Whether it has a word among numbers, or one of its own among common ones."""
+        for n, (cell, column) in enumerate(zip(self.rows[position], self.columns, strict=False)):
+            counts = Counter(column)
+            is_odd = counts.pop(cell, 0) == 1 and min(counts.values(), default=0) >= 10
+            if cell in self.words and (is_odd or n in self.numeric):
+                return True
+        return False

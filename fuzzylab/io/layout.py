@@ -1,26 +1,25 @@
 """Where a file's rows are and what its columns are called, whichever format it has."""
 
 import csv
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from fuzzylab.cells.column import Origin
+from fuzzylab.cells.judging import Kind
+from fuzzylab.cells.spelling import Names, clean, quoted
 from fuzzylab.common.limits import MAX_COLUMNS
 from fuzzylab.errors import DataError, choices
 from fuzzylab.io.source import Source
-from fuzzylab.io.spelling import clean, folded_name, quoted
 
-Record = tuple[int, list[str]]  # the number of its first line, and its fields
-Splitter = Callable[[Iterable[str], int], Iterator[Record]]
-
-NUMBERS, TEXT, DATES = "numbers", "text", "dates"
+type Record = tuple[int, list[str]]  # the number of its first line, and its fields
+type Splitter = Callable[[Iterable[str], int], Iterator[Record]]
 
 
 @dataclass
-class Layout:
+class Layout(Origin):
     """A file whose header has been read. Its rows start at `first_line`, counted from 1.
 
     `split` turns lines into records. It is slow, so the rows go straight to pandas if `is_csv`.
@@ -30,50 +29,68 @@ class Layout:
     source: Source
     first_line: int
     names: list[str]
-    separator: str
     split: Splitter
     is_csv: bool = True
     has_header: bool = True
-    decimal: str | None = None
+    quote: str = '"'
     unnamed: set[int] = field(default_factory=set)
-    declared: dict[int, str | tuple[str, ...]] = field(default_factory=dict)
+    declared: dict[int, Kind | tuple[str, ...]] = field(default_factory=dict)
     targets: list[int] = field(default_factory=list)
     unused: set[int] = field(default_factory=set)
-    notices: list[str] = field(default_factory=list)
+    has_options = True
 
     @property
     def path(self) -> Path:
         return self.source.path
 
-    def records(self) -> Iterator[Record]:
-        """The rows that are not empty."""
-        return self.split(self.source.lines(self.first_line), self.first_line)
+    def rows(self) -> Iterator[Record]:
+        """Each with a field a column. A blank line is a row only amid those of a single column."""
+        width, blanks = len(self.names), list[Record]()
+        for line, fields in self.split(self.source.lines(self.first_line), self.first_line):
+            if clean("".join(fields)):
+                yield from blanks
+                yield line, self._checked(line, fields)
+                blanks = []
+            elif len(fields) >= min(width, 2):
+                yield line, [""] * width
+            elif width == 1 and line not in self.source.skipped:
+                blanks.append((line, [""]))
+
+    def _checked(self, line: int, fields: list[str]) -> list[str]:
+        width, where = len(self.names), f"{self.path}, line {line}"
+        broken = (field for field in fields if "\n" in field and self.is_csv)
+        if any(field.count(self.separator) >= max(1, width - 1) for field in broken):
+            raise DataError(f"{where}: a quotation mark is left open.")
+        if len(fields) > width or not self.unnamed.issuperset(range(len(fields), width)):
+            raise DataError(
+                f"{where}: expected {width} fields separated by {self.separator!r}, found "
+                f"{len(fields)}. Mend it, or pass --skip-lines {line}."
+            )
+        return fields + [""] * (width - len(fields))
 
     def line_of(self, row: int) -> int:
-        return next(islice(self.records(), row, None), (self.first_line + row,))[0]
+        return next(islice(self.rows(), row, None), (self.first_line + row,))[0]
+
+    def place(self, name: str, row: int) -> str:
+        return f"{self.path}, line {self.line_of(row)}, column {quoted(name)}"
+
+    @cached_property
+    def matching(self) -> Names:
+        return Names(self.names)
 
     def position(self, name: object) -> int:
         """The column that the user means by a name."""
-        found = self.matching(str(name))
+        found = self.matching(name := str(name))
         if len(found) > 1:
-            raise DataError(f"{self.path} has {len(found)} columns called {quoted(str(name))}.")
+            line = f", line {self.first_line - 1}" * (not self.declared)
+            advice = "Rename them, or pass --no-header if the file has no column names."
+            raise DataError(
+                f"{self.path}{line}: {len(found)} columns called {quoted(name)}. {advice}"
+            )
         if not found:
             advice = choices(name, (" ".join(known.split()) for known in self.names))
-            raise DataError(f"{self.path} has no column {quoted(str(name))}. {advice}")
+            raise DataError(f"{self.path} has no column {quoted(name)}. {advice}")
         return found[0]
-
-    def matching(self, name: str) -> list[int]:
-        """Where a name is: as it is written, or else in another case or spacing."""
-        exact, alike = self._positions
-        return exact.get(name) or alike.get(folded_name(name), [])
-
-    @cached_property
-    def _positions(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
-        exact, alike = defaultdict(list), defaultdict(list)
-        for position, name in enumerate(self.names):
-            exact[name].append(position)
-            alike[folded_name(name)].append(position)
-        return exact, alike
 
 
 def check_width(path: Path, columns: int) -> None:
@@ -81,22 +98,18 @@ def check_width(path: Path, columns: int) -> None:
         raise DataError(f"{path} has more than {MAX_COLUMNS:,} columns, which is the limit.")
 
 
-def csv_splitter(path: Path, separator: str) -> Splitter:
+def csv_records(
+    path: Path, separator: str, quote: str, lines: Iterable[str], first_line: int = 1
+) -> Iterator[Record]:
     """Splits lines as pandas does, and keeps their numbers."""
-
-    def split(lines: Iterable[str], first_line: int) -> Iterator[Record]:
-        if separator == " ":
-            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        line = first_line
-        try:
-            for fields in reader:
-                if clean("".join(fields)):
-                    yield line, fields
-                line = first_line + reader.line_num
-        except csv.Error as error:
-            raise DataError(
-                f"{path}, line {line}: a field is too long. Is a quotation mark left open?"
-            ) from error
-
-    return split
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    line = first_line
+    try:
+        for fields in reader:
+            yield line, fields
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        problem = "a field is too long. Is a quotation mark left open?"
+        raise DataError(f"{path}, line {line}: {problem}") from error

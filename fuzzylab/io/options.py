@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any
 
+from fuzzylab.common.reading import is_separator
 from fuzzylab.errors import SettingError, check_choice
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " ", "\\t": "\t"}
@@ -37,8 +38,10 @@ class Options:
             check_choice("decimal", values["decimal"], (".", ","))
         if not isinstance(values.get("header", True), bool):  # 0 means the opposite in pandas
             raise SettingError(f"header must be True or False, not {values['header']!r}.")
-        if "separator" in values:
-            values["separator"] = _separator(str(values["separator"]))
+        if (sign := values.get("separator")) is not None:
+            values["separator"] = SEPARATORS.get(str(sign), str(sign))
+            if not is_separator(values["separator"]):
+                raise SettingError(f"separator must be one sign, 'tab' or 'space', not {sign!r}.")
         values["skip_lines"] = listed(values.get("skip_lines"))
         if not all(isinstance(line, Integral) and line for line in values["skip_lines"]):
             raise SettingError("skip_lines takes line numbers: 1 is the first, -1 the last.")
@@ -52,12 +55,3 @@ def listed(value: Any) -> tuple[Any, ...]:
     if value is None:
         return ()
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
-
-
-def _separator(given: str) -> str:
-    sign = SEPARATORS.get(given, given)
-    if len(sign) != 1 or not sign.isascii() or sign.isalnum() or sign in '"\r\n\0':
-        raise SettingError(
-            f"separator must be one sign, such as ';', or 'tab' or 'space', not {given!r}."
-        )
-    return sign

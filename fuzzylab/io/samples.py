@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 lazy from sklearn import datasets
 
+from fuzzylab.cells.spelling import category_text
 from fuzzylab.errors import check_choice
 from fuzzylab.io.options import listed
-from fuzzylab.io.spelling import category_text
 from fuzzylab.io.table import Table
 
 _TARGETS = {

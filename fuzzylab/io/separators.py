@@ -1,26 +1,40 @@
-"""Finding the sign that separates a file's fields."""
+"""Finding the signs that separate and quote a file's fields."""
 
 import re
 from collections import Counter
 from pathlib import Path
 
+from fuzzylab.cells.spelling import decimal_marks
 from fuzzylab.errors import DataError
-from fuzzylab.io.layout import csv_splitter
-from fuzzylab.io.spelling import decimal_marks
+from fuzzylab.io.layout import csv_records
 
 _CANDIDATES = "\t;|,"  # the comma loses a tie, since it also occurs in numbers and in prose
 _SIGN_OF_A_BAD_SPLIT = re.compile('[\t;|,"]')
+_QUOTED_FIELD = re.compile(r"""(?:^|[\t;|,]) *+(['"])[^'"]++\1 *+(?=[\t;|,]|$)""")
 _CELLS_JUDGED = 30  # in each row
 
 
-def find_separator(path: Path, lines: list[str]) -> str:
+def find_quote(lines: list[str]) -> str:
+    """The single quote, if it encloses whole fields and the double one does not."""
+    return "'" if set().union(*map(_QUOTED_FIELD.findall, lines)) == {"'"} else '"'
+
+
+def find_separator(path: Path, lines: list[str], quote: str, usual: str) -> str:
     """The sign that cuts the first lines into the most even rows of the cleanest cells."""
-    scores = {sign: _score(_rows(path, lines, sign)) for sign in _CANDIDATES}
-    best = max(scores, key=scores.__getitem__)
-    spaced = _rows(path, lines, " ")
-    if _score(spaced) > 2 * scores[best] and _holds_numbers(spaced):
-        return " "
-    return best if scores[best] else ","
+
+    def rows(sign: str) -> list[list[str]]:
+        try:
+            return [fields for _, fields in csv_records(path, sign, quote, lines) if any(fields)]
+        except DataError:  # under the wrong sign, a wide row is one overlong field
+            return []
+
+    scores = {sign: _score(rows(sign)) for sign in dict.fromkeys(_CANDIDATES + usual.strip(" "))}
+    best, spaced = max(scores, key=scores.__getitem__), rows(" ")
+    if _score(spaced) > 2 * scores[best]:  # unless it is one column of phrases or of quantities
+        has_even_rows = len(spaced[0]) == len(spaced[-1]) or len(spaced[-1]) > 2
+        if has_even_rows and any(map(decimal_marks, spaced[-1])):
+            return " "
+    return best if scores[best] else usual.strip(" ") or ","
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -29,24 +43,10 @@ def usual_width(rows: list[list[str]]) -> int:
     return max(widths, key=lambda width: width * (widths[width] - 0.5), default=0)
 
 
-def _rows(path: Path, lines: list[str], sign: str) -> list[list[str]]:
-    try:
-        return [fields for _, fields in csv_splitter(path, sign)(lines, 1)]
-    except DataError:  # under the wrong sign, a wide row is one overlong field
-        return []
-
-
 def _score(rows: list[list[str]]) -> float:
-    width = usual_width(rows)
-    if width < 2:
+    if (width := usual_width(rows)) < 2:
         return 0.0
     even = [row for row in rows if len(row) == width]
     cells = [cell.strip() for row in even for cell in row[:_CELLS_JUDGED]]
     bad = sum(bool(_SIGN_OF_A_BAD_SPLIT.search(cell)) and not decimal_marks(cell) for cell in cells)
     return len(even) / len(rows) * (1.1 - bad / len(cells))
-
-
-def _holds_numbers(rows: list[list[str]]) -> bool:
-    """Tells columns set apart by spaces from one column of phrases or of quantities."""
-    has_even_rows = len(rows[0]) == len(rows[-1]) or len(rows[-1]) > 2
-    return has_even_rows and any(map(decimal_marks, rows[-1]))

@@ -1,17 +1,14 @@
 """One quick pass over a file's bytes, for what pandas would get wrong in silence."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
+from mmap import mmap
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylab.io.source import Source
-
 _BLOCK_BYTES = 1 << 19  # stays in the cache while it is searched several times
-_MOST_THREADS = 4
-_RARE_SIGNS = b"\0", b"\r", b'"'
-_LF, _CR, _SPACE, _QUOTE, _ZERO = b'\n\r "0'
+_THREADS = 2
+_LF, _CR, _SPACE, _QUOTE, _ZERO = b"\n\r '0"
 
 
 class Survey(NamedTuple):
@@ -21,32 +18,24 @@ class Survey(NamedTuple):
     spaced_quotes: int  # which open a field only if pandas skips spaces, and that is slow
 
 
-def count(mask: np.ndarray) -> int:
-    return int(np.count_nonzero(mask))
-
-
-def survey(source: Source, separator: str, *, count_padded: bool) -> Survey:
-    content = source.mapped()
+def survey(content: bytes | mmap, separator: str, quote: str, *, count_padded: bool) -> Survey:
     codes, starts = np.frombuffer(content, np.uint8), range(0, len(content), _BLOCK_BYTES)
 
-    def block(start: int) -> tuple[int, int, int, int]:
+    def block(start: int) -> list[int]:
         end = start + _BLOCK_BYTES + 2
         ahead = codes[start:end]
         is_separator = ahead == ord(separator)  # first, since NumPy loads pages without the GIL
-        has_nul, has_return, has_quote = (content.find(s, start, end) >= 0 for s in _RARE_SIGNS)
-        oddities = int(has_nul)
-        padded = spaced = 0
-        if has_return:
-            oddities += count((ahead[:-1] == _CR) > (ahead[1:] == _LF))
-        if has_quote:
-            spaced = count((ahead[1:] == _QUOTE) & (ahead[:-1] == _SPACE))
+        odd, has_return, has_quote = (
+            content.find(s.encode(), start, end) >= 0 for s in "\0\r" + quote
+        )
+        lone = has_return and (ahead[:-1] == _CR) > (ahead[1:] == _LF)
+        spaced = has_quote and (ahead[1:] == ord(quote)) & (ahead[:-1] == _SPACE)
+        padded = count_padded and is_separator[:-2] | (ahead[:-2] <= _QUOTE)  # or a space or break
         if count_padded:
-            firsts = is_separator[:-2] | (ahead[:-2] <= _QUOTE)  # or a space, tab or line end
-            firsts &= ahead[1:-1] == _ZERO
-            firsts &= ahead[2:] - np.uint8(_ZERO) <= 9
-            padded = count(firsts)
-        return count(is_separator[:_BLOCK_BYTES]), oddities, padded, spaced
+            padded &= (ahead[1:-1] == _ZERO) & (ahead[2:] - np.uint8(_ZERO) <= 9)
+        masks = is_separator[:_BLOCK_BYTES], odd or lone, padded, spaced
+        return [int(np.count_nonzero(mask)) for mask in masks]
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        each = pool.map if len(starts) > _MOST_THREADS else map
+    with ThreadPoolExecutor(_THREADS) as pool:
+        each = pool.map if len(starts) > 2 * _THREADS else map
         return Survey(*map(sum, zip(*each(block, starts), strict=True)))

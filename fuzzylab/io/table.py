@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from fuzzylab.io.spelling import in_name_order, quoted
+from fuzzylab.cells.spelling import in_name_order, quoted
 
 _CATEGORIES_SHOWN = 4
 

@@ -14,7 +14,7 @@ lazy from fuzzylab.data.scores import (
     usual_error,
 )
 lazy from fuzzylab.language.tables import label_table, rule_table
-lazy from fuzzylab.language.text import LABELS_HEADING, manner_text, range_texts, size_text
+lazy from fuzzylab.language.text import LABELS_HEADING, closing_texts, manner_text, size_text
 lazy from fuzzylab.model.domain import number
 lazy from fuzzylab.model.floors import NOISE, UNDERFLOW
 lazy from fuzzylab.model.formulas import (
@@ -68,6 +68,7 @@ __all__ = [
     "blend",
     "blockwise",
     "by_rank",
+    "closing_texts",
     "combine",
     "confusion",
     "conjoin",
@@ -98,7 +99,6 @@ __all__ = [
     "output_units",
     "pattern",
     "quoted",
-    "range_texts",
     "refitted_sum",
     "registered_name",
     "rule_table",

@@ -63,6 +63,22 @@ def drafted_schema(
     return Schema(tuple(names), inputs, tuple(outputs))
 
 
+def with_forgotten_inputs(schema: Schema, written: WrittenModel) -> Schema:
+    """A model file keeps only the names of unused inputs, so the text must imply the rest."""
+    forgotten = set(schema.names) - schema.index.keys()
+    asked: dict[str, Phrases] = {}
+    for rule in written.rules:
+        for name, phrase in rule.conditions:
+            if name in forgotten:
+                asked.setdefault(name, {}).setdefault(phrase, rule.line)
+    if not asked:
+        return schema
+    draft = _Draft(_partitions(written, {}), asked)
+    return replace(
+        schema, inputs=(*schema.inputs, *map(draft.input, asked, asked.values(), strict=True))
+    )
+
+
 def _partitions(written: WrittenModel, given: Mapping[str, object]) -> dict[str, Partition]:
     partitions = {}
     for name, partition in given.items():

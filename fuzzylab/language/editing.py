@@ -13,12 +13,14 @@ import numpy as np
 
 from fuzzylab.errors import ModelError
 from fuzzylab.language import syntax
+from fuzzylab.language.drafting import with_forgotten_inputs
 from fuzzylab.language.resolving import (
     Resolver,
     check_categorical,
     closed_partition,
     numeric_column,
     widened,
+    with_fills,
     with_ranges,
 )
 from fuzzylab.language.syntax import WrittenModel, WrittenRule
@@ -38,9 +40,12 @@ def edit(model: FuzzyModel, text: str) -> FuzzyModel:
     lookup.names_of("condition", model.conditions)
     lookup.names_of("consequent", model.varying)
     written, printed = syntax.read_text(text), syntax.read_text(str(model))
+    if (known := with_forgotten_inputs(model.schema, written)) is not model.schema:
+        model = replace(model, schema=known)
     check_categorical(model.schema, written.categorical)
     partitions = _partitions(model, written, printed)
     schema = with_ranges(model.schema, _changed_ranges(model, written, printed))
+    schema = with_fills(schema, written.fills)
     combination = written.combination(model.combination)
     editor = _Editor(model, printed, Resolver(schema, partitions, combination))
     rules = [editor.rule(rule) for rule in written.rules]

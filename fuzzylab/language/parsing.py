@@ -19,6 +19,7 @@ from fuzzylab.language.resolving import (
     closed_partition,
     numeric_column,
     widened,
+    with_fills,
     with_ranges,
 )
 from fuzzylab.model.consequents import CLASS_SHARE, odds_factors
@@ -64,7 +65,7 @@ def parse_model(
         schema = drafted_schema(written, given, task, combination)
 
     check_categorical(schema, written.categorical)
-    schema = with_ranges(schema, written.ranges)
+    schema = with_fills(with_ranges(schema, written.ranges), written.fills, drafted=X is None)
     resolver = Resolver(schema, _partitions(schema, written, given), combination)
     rules = [resolver.rule(rule) for rule in written.rules]
     for rule, source in zip(rules, written.rules, strict=True):

@@ -16,8 +16,9 @@ from fuzzylab.model.consequent import Consequent
 from fuzzylab.model.consequents import Constant
 from fuzzylab.model.domain import Domain, Domains, number
 from fuzzylab.model.partition import Partition
-from fuzzylab.model.phrases import NEGATION, unmasked
+from fuzzylab.model.phrases import NEGATION, VALUE, unmasked
 from fuzzylab.model.rules import Rule, with_outcomes
+from fuzzylab.model.words import fill_text
 
 
 def numeric_column(schema: Schema, name: str) -> Column:
@@ -75,6 +76,28 @@ def with_ranges(schema: Schema, ranges: Mapping[str, tuple[float, float]]) -> Sc
         low, high = (number(end, f"An end of the range of {name!r}") for end in ends)
         outputs[name] = Column(name, low, high, min(max(outputs[name].fill, low), high))
     return replace(schema, outputs=tuple(outputs.values())) if ranges else schema
+
+
+def with_fills(schema: Schema, fills: Mapping[str, str], drafted: bool = False) -> Schema:
+    """The schema in which gaps count as these values. One that prints alike keeps its digits."""
+    inputs = {column.name: column for column in schema.inputs}
+    for name, value in fills.items():
+        if name not in inputs:
+            raise ModelError(f"There is no input {name!r}. {choices(name, inputs)}")
+        column = inputs[name]
+        if column.categories:
+            known = tuple(sorted({*column.categories, value})) if drafted else column.categories
+            if value not in known:
+                raise ModelError(f"{name!r} has no category {value!r}. {choices(value, known)}")
+            column = Column.of_categories(name, known, known.index(value))
+        elif not VALUE.fullmatch(value):
+            raise ModelError(f"A gap in {name!r} must count as a number, not as {value!r:.40}.")
+        elif value != fill_text(column):
+            fill = number(float(value), f"What a gap in {name!r} counts as")
+            low, high = min(column.low, fill), max(column.high, fill)
+            column = replace(column, low=low, high=high, fill=fill)
+        inputs[name] = replace(column, had_gaps=True)
+    return replace(schema, inputs=tuple(inputs.values())) if fills else schema
 
 
 class Reader:

@@ -20,6 +20,7 @@ _ELSE = pattern(r"else (.*)")
 _START = pattern(r"start (?:with (.+ at .+?)|(at .+?))\.?")
 _RANGE = pattern(r"(.+) stays between NUMBER and NUMBER\.?")
 _HOLDS = pattern(r"(.+) holds (?:categories|(classes(?: that are (?:numbers|true or false))?))\.?")
+_FILL = pattern(r"a gap in (.+) counts as (.+?)\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
 _FIGURES = pattern(
@@ -63,6 +64,7 @@ class WrittenModel:
     otherwise: WrittenRule | None = None
     partitions: dict[str, WrittenPartition] = field(default_factory=dict)
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    fills: dict[str, str] = field(default_factory=dict)
     manner: dict[str, str] = field(default_factory=dict)
     categorical: dict[str, int] = field(default_factory=dict)  # each with its line
     classes: str = ""  # what the output is said to hold
@@ -133,6 +135,8 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
     elif ": " not in _bare(words) and (found := _START.fullmatch(_bare(words))):
         _set_otherwise(written, WrittenRule(line, None, (), _starts(found[1] or found[2]), None))
         written.adds_up = True
+    elif ": " not in words and (found := _FILL.fullmatch(words)):
+        written.fills[unmasked(found[1])] = unmasked(found[2])
     elif found := _RANGE.fullmatch(words):
         low, high = written.ranges[unmasked(found[1])] = float(found[2]), float(found[3])
         if low > high:

@@ -13,7 +13,7 @@ from fuzzylab.model.consequents import ClassShares
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.phrases import VALUE
 from fuzzylab.model.rules import Rule
-from fuzzylab.model.words import counted, name_text, number_text, term_text, word_text
+from fuzzylab.model.words import counted, fill_text, name_text, number_text, term_text, word_text
 
 LABELS_HEADING = "Labels (each fades into the next between these values):"
 _NUMERIC = re.compile(r"^[-+.\d]|\*")  # as a number or a formula begins, or goes on
@@ -95,6 +95,13 @@ def range_texts(model: FuzzyModel) -> list[str]:
     ]
 
 
+def closing_texts(model: FuzzyModel) -> list[str]:
+    """The outputs' ranges, and how rules read the gaps that training had."""
+    filled = [model.schema[name] for name in model.filled_variables]
+    gaps = [f"A gap in {term_text(c.name)} counts as {fill_text(c)}." for c in filled if c.had_gaps]
+    return [*range_texts(model), *gaps]
+
+
 def partition_text(model: FuzzyModel, name: str) -> str:
     """Where each of a column's labels is fully true."""
     partition, domain = model.partitions[name], model.domains[name]
@@ -166,7 +173,7 @@ def model_text(model: FuzzyModel) -> str:
     if model.partitions:
         lines += ["", LABELS_HEADING]
         lines += [f"  {name_text(n)}: {partition_text(model, n)}" for n in model.partitions]
-    closing = [manner_text(model), *range_texts(model)] if model.rules else []
+    closing = [manner_text(model), *closing_texts(model)] if model.rules else []
     if closing := closing + kind_texts(model):
         lines += ["", *closing]
     return "\n".join(lines)

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from fuzzylab.cells.spelling import category_text
 from fuzzylab.errors import ModelError, choices
-from fuzzylab.io.spelling import category_text
 from fuzzylab.model.consequent import Consequent, Inputs
 from fuzzylab.model.domain import Domain
 from fuzzylab.model.phrases import VALUE, listed, pattern, unmasked

@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NoReturn
@@ -44,7 +44,7 @@ class _Frozen(dict[str, Any]):
         return _Frozen, (dict(self),)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class FuzzyModel:
     """An immutable fuzzy rule model. X is a DataFrame, an array or a `Dataset` of its schema.
 
@@ -119,6 +119,14 @@ class FuzzyModel:
     def _set(self, **values: Any) -> None:
         self.__dict__.update(values)
 
+    def __eq__(self, other: object) -> bool:
+        """Inputs that no rule uses make no difference, and a file does not keep them."""
+        return type(other) is type(self) and self._essence() == other._essence()
+
+    def _essence(self) -> list[Any]:
+        schema = replace(self.schema, inputs=tuple(self.schema[name] for name in self.variables))
+        return [schema, *(getattr(self, entry.name) for entry in fields(self)[1:] if entry.compare)]
+
     def __hash__(self) -> int:
         return hash((self.rules, self.default))
 
@@ -179,6 +187,13 @@ class FuzzyModel:
         used = {condition.column for condition in self.conditions}
         used.update(name for outcome in self.varying for name in outcome.inputs)
         return tuple(sorted(used, key=self.schema.index.__getitem__))
+
+    @property
+    def filled_variables(self) -> tuple[str, ...]:
+        """Those of the `variables` whose gaps some rule reads as a value."""
+        read = {condition.column for condition in self.conditions if not condition.sees_gaps}
+        read.update(name for outcome in self.varying for name in outcome.inputs)
+        return tuple(name for name in self.variables if name in read)
 
     @property
     def n_rules(self) -> int:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from fuzzylab.common.reading import Reading
+
 VERSION = 2
 
 
@@ -13,13 +15,13 @@ def migrated(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _with_kinds(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 names the kind of each condition, and a column may be open-ended."""
+    """Version 2 names the kind of each condition, and tells more of how columns are read."""
     rules = [rule | {"if": [*map(_with_kind, rule["if"])]} for rule in document["rules"]]
     columns = {
-        side: [column | {"open_ended": False} for column in document[side]]
+        side: [column | {"open_ended": False, "had_gaps": False} for column in document[side]]
         for side in ("inputs", "outputs")
     }
-    return document | columns | {"rules": rules}
+    return document | columns | {"rules": rules, "reading": Reading()._asdict()}
 
 
 def _with_kind(condition: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from math import isfinite
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 
 from fuzzylab.common.files import write_atomically
 from fuzzylab.common.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MODEL_BYTES
+from fuzzylab.common.reading import Reading, is_separator
 from fuzzylab.data.schema import Column, Schema
 from fuzzylab.errors import ModelError
 from fuzzylab.model import lookup
@@ -56,7 +57,9 @@ def to_dict(model: FuzzyModel) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "columns": list(model.schema.names),
-        "inputs": [asdict(column) for column in model.schema.inputs],
+        "reading": model.schema.reading._asdict(),
+        # Whoever gets the file must learn nothing of a column that the model does not use.
+        "inputs": [asdict(model.schema[name]) for name in model.variables],
         "outputs": [asdict(column) for column in model.schema.outputs],
         "partitions": [
             {"column": name, "names": partition.names, "cores": partition.cores.tolist()}
@@ -174,22 +177,31 @@ def _schema(document: dict[str, Any]) -> Schema:
         raise ModelError(f"Each input must be one of at most {MAX_COLUMNS:,} columns.")
     if not outputs or (len(outputs) > 1 and any(output.categories for output in outputs)):
         raise ModelError("There must be numeric outputs, or one column of classes.")
-    return Schema(names, inputs, outputs)
+    return Schema(names, inputs, outputs, _reading(document["reading"]))
+
+
+def _reading(entry: dict[str, Any]) -> Reading:
+    units = dict(map(_list, _list(entry["units"])))
+    reading = Reading.of(_list(entry["missing"]), entry["decimal"], entry["separator"], units)
+    are_texts = all(isinstance(text, str) for text in (*reading.missing, *units, *units.values()))
+    if not (are_texts and reading.decimal in (None, ".", ",") and is_separator(reading.separator)):
+        raise ModelError("Its account of how the training file was written is not sound.")
+    return reading
 
 
 def _column(entry: dict[str, Any], category_types: tuple[type, ...]) -> Column:
     name, categories = entry["name"], _list(entry["categories"])
     low, high, fill = (number(entry[key], f"{key} of {name!r}") for key in ("low", "high", "fill"))
-    column = Column(name, low, high, fill, categories, entry["open_ended"])
-    if not isinstance(column.open_ended, bool):
-        raise ModelError(f"open_ended of {name!r} must be true or false.")
+    column = Column(name, low, high, fill, categories, entry["open_ended"], entry["had_gaps"])
+    if not (isinstance(column.open_ended, bool) and isinstance(column.had_gaps, bool)):
+        raise ModelError(f"open_ended and had_gaps of {name!r} must be true or false.")
     if not low <= fill <= high:
         raise ModelError(f"Column {name!r} must have low <= fill <= high.")
     if categories and not (
         all(isinstance(category, category_types) for category in categories)
         and all(isfinite(category) for category in categories if isinstance(category, float))
         and len(set(categories)) == len(categories) <= MAX_CATEGORIES
-        and column == Column.of_categories(name, categories, int(fill))
+        and replace(column, had_gaps=False) == Column.of_categories(name, categories, int(fill))
     ):
         raise ModelError(f"The categories of {name!r} do not fit their codes.")
     return column

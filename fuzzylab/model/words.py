@@ -6,6 +6,8 @@ from math import ceil, log10
 
 import numpy as np
 
+from fuzzylab.data.schema import Column
+
 _DIGITS = 4
 _NOISE = 1e-14  # what a sum of shares may lack of 1
 SMALLEST_SHARE = 0.005
@@ -84,3 +86,10 @@ def rate_text(share: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def fill_text(column: Column) -> str:
+    """What a gap counts as."""
+    if column.categories:
+        return word_text(column.categories[int(column.fill)])
+    return number_text(column.fill, column.span / 10)

@@ -35,7 +35,7 @@ def _model_html(model: FuzzyModel) -> str:
     if model.partitions:
         parts += [_paragraph(text.LABELS_HEADING), _table(label_table(model))]
     if model.rules:
-        parts.append(_paragraph(" ".join([text.manner_text(model), *text.range_texts(model)])))
+        parts.append(_paragraph(" ".join([text.manner_text(model), *text.closing_texts(model)])))
     return _block(parts)
 
 

@@ -85,7 +85,7 @@ def model_report(
             is_classifier=bool(model.schema.classes),
             size=text.size_text(model),
             n_rules=model.n_rules,
-            account=" ".join([model.combiner.account, *text.range_texts(model)]),
+            account=" ".join([model.combiner.account, *text.closing_texts(model)]),
             adds_up=model.adds_up,
             blends_else=model.else_weight > 0,
             manner=text.manner_text(model),

@@ -140,4 +140,4 @@ def test_the_order_of_a_files_columns_changes_the_model_only_where_position_coun
     assert np.array_equal(first.predict(X), second.predict(X[backwards].to_numpy()))
     for model, columns in ((first, X.columns), (second, backwards)):
         exported = re.findall(r"InputVariable: (\w+)", fl.export(model, "fll"))
-        assert exported == [name for name in columns if name in model.schema.index]
+        assert exported == list(columns)

@@ -4,14 +4,14 @@ import pytest
 
 import fuzzylab as fl
 from fuzzylab.errors import DataError, Notice
-from fuzzylab.io import source
+from fuzzylab.io import body
 
 
-@pytest.fixture(params=["in memory", "on disk"])
+@pytest.fixture(params=["at once", "row by row"])
 def write(request, monkeypatch, tmp_path):
-    """Each test runs on the route of small files and on that of large ones."""
-    if request.param == "on disk":
-        monkeypatch.setattr(source, "_LARGE_BYTES", 1)
+    """Each test runs on the route of regular files and on that of irregular ones."""
+    if request.param == "row by row":
+        monkeypatch.setattr(body, "_are_all_fields", lambda *_: False)
 
     def write(content, name="table.csv"):
         path = tmp_path / name

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from fuzzylab.common.limits import MAX_CATEGORIES, MAX_CLASSES
-from fuzzylab.data.columns import holds_dates, holds_numbers
 from fuzzylab.io.samples import load_sample
 
 
@@ -99,21 +98,33 @@ def test_codes_keep_their_zeros(read, repeats):
     assert read(text, numeric="a").X.a.iloc[-1] == 1
 
 
-def test_na_is_a_gap_among_words_unless_it_is_a_code_or_marked(read):
+def test_na_is_a_gap_among_words_unless_it_is_marked(read):
     text = column("red", "NA", "None", "?")
     assert values(read(text).X.a) == ["red", None, "None", None]
     assert "'NA'" in read(text).notices[0]
     assert values(read(text, categorical=["a"]).X.a) == ["red", "NA", "None", None]
-    assert read(column("EU", "NA", "APAC")).X.a.tolist() == ["EU", "NA", "APAC"]
-    assert values(read(column("YES", "NA", "NO")).X.a) == ["YES", None, "NO"]
 
 
-def test_spellings_of_one_category_are_merged_with_a_notice(read):
-    text = column("red", "Red", "red", "red.", "blue")
-    assert read(text).X.a.tolist() == ["red"] * 4 + ["blue"]
+def test_a_rare_spelling_joins_the_usual_one(read):
+    text = column(*["red"] * 40, "Red", "Red", "red.", "blue")
+    assert read(text).X.a.tolist() == ["red"] * 43 + ["blue"]
     assert "'Red', read as 'red'" in read(text).notices[0]
     assert read(text, categorical="a").X.a.nunique() == 4
-    assert read(column(*["AA", "Aa", "aa"] * 2)).X.a.nunique() == 3
+
+
+@pytest.mark.parametrize("counts", [(9, 9, 9), (40, 20, 1), (36, 4, 4)])
+def test_common_spellings_are_different_values(read, counts):
+    cells = np.repeat(["AaBb", "AABB", "aabb"], counts)
+    assert read(column(*cells)).X.a.tolist() == read(column(*cells), "a").y.tolist() == [*cells]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "inputs"),
+    [("", 1, 2), ("", 0, 2), ("Obs", 1, 2), ("Sr. No.", 1, 2), ("", 1990, 3), ("day", 1, 3)],
+)
+def test_a_first_column_that_numbers_the_rows_is_left_out(read, header, first, inputs):
+    rows = [f"{first + n},{n % 7}.5,{n % 3}.5,{n // 10}" for n in range(30)]
+    assert read("\n".join([f"{header},a,b,y"] * bool(header) + rows)).X.shape == (30, inputs)
 
 
 def test_boolean_inputs_are_named_as_in_python(read):
@@ -222,33 +233,9 @@ def test_a_table_can_be_edited(read):
     assert table.X.a.tolist() == [9, 3.5]
 
 
-@pytest.mark.parametrize(
-    ("cells", "kind"),
-    [
-        (["1.5", "2.5", "broken"], "numbers"),
-        (["1,5", "2,5", "3,5"], "numbers"),
-        (["1 kg", "2 kg", "3 kg"], "numbers"),
-        (["01", "02", "10"], "categories"),
-        (["2", "3", "5more"] * 4, "categories"),
-        (["31 Jan 2024", "1 Feb 2024", "?"], "dates"),
-    ],
-)
-def test_text_in_a_frame_is_judged_as_in_a_file(cells, kind):
-    series = pd.Series(cells)
-    assert holds_numbers(series) == (kind == "numbers")
-    assert holds_dates(series) == (kind == "dates")
-
-
 def test_samples_have_original_units_and_class_names():
     assert load_sample("diabetes").X.age.max() == 79
     assert set(load_sample("breast-cancer").y) == {"benign", "malignant"}
     assert load_sample("wine").X.shape == (178, 13)
     table = load_sample("iris", "petal width (cm)", drop="sepal width (cm)")
     assert list(table.X) == ["sepal length (cm)", "petal length (cm)", "species"]
-
-
-@pytest.mark.parametrize(("first", "notices"), [(45300, 1), (20240301, 1), (25000, 0)])
-def test_numbers_that_may_be_dates_are_kept_and_noticed(read, first, notices):
-    table = read(column(*range(first, first + 12), name="sold"))
-    assert table.columns["sold"] == f"numbers from {first} to {first + 11}"
-    assert sum("may hold dates" in notice for notice in table.notices) == notices

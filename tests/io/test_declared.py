@@ -1,10 +1,8 @@
 import re
 
-import pandas as pd
 import pytest
 
 import fuzzylab as fl
-from fuzzylab.errors import DataError
 
 KEEL = """@relation sample
 @attribute 'the size' real[0.0, 9.0]
@@ -62,12 +60,21 @@ def test_arff(read):
     assert table.left_out == {"when": "dates or times"}
 
 
+def test_arff_is_read_as_weka_reads_it(read):
+    head = (
+        "% a note that\n  runs on, and on\n@relation r\n@attribute a {'?' u}\n@attribute y real\n"
+    )
+    table = read(head + "@data\n'?' 1\nu,2,\n?,3%note\nu,,4\n")
+    assert table.X.a.astype(object).fillna("gap").tolist() == ["?", "u", "gap", "u"]
+    assert table.y.tolist() == [1, 2, 3, 4]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (KEEL + "5, 1, 7, some", "line 13, column 'Class': '7' is not among"),
         (KEEL + "big, 1, 2, some", "line 13, column 'the size': 'big' is not a number"),
-        (KEEL + "5, 1, 2, some,", "line 13: expected 4 fields"),
+        (KEEL + "5, 1, 2, some, 7", "line 13: expected 4 fields"),
         (KEEL.replace("@data\n", ""), "line 8: expected @attribute or @data"),
         (KEEL.replace("integer", "relational"), "line 3: cannot read the attribute"),
         (KEEL.replace("@outputs Class", "@outputs Klass"), "Did you mean 'Class'"),
@@ -90,10 +97,6 @@ def test_public_files_have_their_listed_sizes(data_folder):
     assert len(listed) > 20
     for name, rows, columns, last in listed:
         path = data_folder / "formats" / name
-        if "chronic_kidney" in name:
-            with pytest.raises(DataError, match="line 99: expected 25 fields"):
-                fl.read_table(path)
-            continue
         table = fl.read_table(path)
-        found = (len(table.X) + table.skipped, pd.concat([table.X, table.y], axis=1).shape[1])
+        found = (len(table.X) + table.skipped, len(table.columns))
         assert (*found, table.y.name) == (int(rows), int(columns), last), name

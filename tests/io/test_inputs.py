@@ -27,7 +27,7 @@ def numeric_schema(inputs, target):
     [
         "size,code\n1.5,01\n2,10\n",
         "y,CODE,other,Size \n,01,x,1.5\n?,10,x,2\n",
-        "To predict\n\nsize;code\n1,5;01\n;\n2;10\n",
+        "To predict\n\nsize;code\n1,5;01\n\n2;10\n",
         "size,code\n1.5,1\n2,10.0\n",
         "1.5,01\n2,10\n",
         "1.5,01,\n2,10,\n",
@@ -45,9 +45,15 @@ def test_a_row_of_gaps_is_a_row(write):
     assert inputs.isna().to_dict("list") == {"size": [True, True], "code": [True, False]}
 
 
-def test_an_unseen_category_stays_and_is_noticed(write):
-    with pytest.warns(Notice, match="'green', which the model has not seen"):
-        inputs = read_inputs(write("size,code\n1,green\n2,Red\n"), SCHEMA)
+@pytest.mark.parametrize(
+    "text", ["size,code\n1,01\n,\n3,01\n\n", 'size\n1\n""\n3\n', "size\r\n1\r\n\r\n3\r\n\r\n"]
+)
+def test_a_row_of_empty_fields_keeps_its_place(write, text):
+    assert read_inputs(write(text), SCHEMA, ["size"])["size"].fillna(-1).tolist() == [1, -1, 3]
+
+
+def test_an_unseen_category_stays(write):
+    inputs = read_inputs(write("size,code\n1,green\n2,Red\n"), SCHEMA)
     assert inputs.code.tolist() == ["green", "red"]
 
 

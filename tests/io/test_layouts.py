@@ -1,6 +1,5 @@
 import io
 
-import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
@@ -8,7 +7,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 import fuzzylab as fl
 from fuzzylab.common.limits import MAX_COLUMNS
 from fuzzylab.errors import DataError, Notice, SettingError
-from fuzzylab.io import parsing, survey
+from fuzzylab.io import survey
 
 CLEAN = "size,colour,weight\n1.5,red,10\n-2.25,blue,2000\n3,red,30\n4.5,año,45\n"
 HEADER, BODY = CLEAN.split("\n", 1)
@@ -46,6 +45,7 @@ SAVED_AS = {
         lambda line: '"' + line.replace(",", '","').replace(".", ",") + '"'
     ),
     "spaces before quotes": each_line(lambda line: ' "' + line.replace(",", '", "') + '"'),
+    "single quotes": each_line(lambda line: "'" + line.replace(",", "','") + "'"),
     "spaces": each_line(lambda line: " " + line.replace(",", " , ") + " "),
     "no-break spaces": CLEAN.replace(",", "\u00a0,"),
     "blank lines": "\n\n" + CLEAN.replace("\n", "\n  \n\n"),
@@ -129,11 +129,6 @@ def test_numbers_that_count_the_columns_are_names(read, header):
     assert [*table.X, table.y.name] == header.split(",")
 
 
-def test_rising_numbers_above_other_numbers_are_left_to_the_user(refusal):
-    rows = [range(400, 490, 10), [3, 1] * 4 + [2], [1, 2] * 4 + [5]]
-    assert "--header" in refusal("\n".join(",".join(map(str, row)) for row in rows))
-
-
 def test_a_header_may_name_few_columns(read):
     assert list(read("a,,,,y\n1,2,3,4,5\n4,5,7,1,1\n").X)[:2] == ["a", "column 2"]
 
@@ -177,12 +172,6 @@ def test_a_long_text_far_down_is_not_cut(read):
     assert read(f"{CLEAN}{BODY * 400}1,{long},2\n").X.colour.iloc[-1] == long
 
 
-def test_texts_that_share_a_hash_stay_apart(monkeypatch):
-    monkeypatch.setattr(parsing, "_MIXER", np.uint64(1))
-    words = np.array([[1, 4], [2, 3], [1, 4]], np.uint64)
-    assert parsing.factorized(words.view("S16").ravel())[0].tolist() == [0, 1, 0]
-
-
 def test_a_bad_byte_far_down_is_refused(refusal):
     start = (CLEAN + BODY * 400).encode()
     assert "not utf-8" in refusal(start + b"1,caf\xe9,2\n")
@@ -191,20 +180,18 @@ def test_a_bad_byte_far_down_is_refused(refusal):
 
 def test_lines_can_be_skipped(read, refusal):
     text = f"{HEADER}\ncm,name,kg\n{BODY}Source: a survey\n\n"
-    assert "--skip-lines 2" in refusal(text, skip_lines=-1)
+    assert "--skip-lines skips a row of units" in refusal(text, skip_lines=-1)
     assert_is_clean_table(read(text, skip_lines=[2, -1]))
 
 
-@pytest.mark.parametrize(
-    "row", ["6.75,Total,2085", "6.75,,2085", ",Total,2085", "Total,,2085", '6.75,,"2,085"']
-)
+@pytest.mark.parametrize("row", ["6.75,Total,2085", "6.75,,2085", ",Total,2085", "Total,,2085"])
 def test_a_row_of_totals_is_not_an_example(refusal, row):
     assert "line 6: this row holds the totals" in refusal(CLEAN + row)
 
 
 def test_a_row_of_averages_is_not_an_example_unless_its_label_is_a_category(read, refusal):
     text = "grade,y\ngood,9\npoor,1\ngood,8\npoor,2\naverage,5\n"
-    assert "line 6: this row holds the averages" in refusal(text)
+    assert "line 6: this row holds the totals or averages" in refusal(text)
     assert len(read(text + "average,5").y) == 6
 
 
@@ -219,7 +206,7 @@ def test_notices_are_warnings_too(write):
         ("", "is empty"),
         (HEADER, "no rows"),
         ("a\n1\n2\n", "--separator"),
-        ("a,a,y\n1,2,3\n", "2 columns called 'a'"),
+        ("Title\n\na,a,y\n1,2,3\n4,5,6\n", "line 3: 2 columns called 'a'"),
         ("a,y\n1,\n2,?\n", "no row has a value for the target 'y'"),
         (("1," * MAX_COLUMNS + "1\n") * 3, "20,000 columns"),
     ],

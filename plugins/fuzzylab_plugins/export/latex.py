@@ -7,10 +7,10 @@ import pandas as pd
 import fuzzylab as fl
 from fuzzylab.kit import (
     LABELS_HEADING,
+    closing_texts,
     for_latex,
     label_table,
     manner_text,
-    range_texts,
     rule_table,
     size_text,
 )
@@ -29,7 +29,7 @@ def latex(model: fl.FuzzyModel) -> str:
     part = 0.52 if _are_long(rules["THEN"]) else 0.65
     layout = ["r", _wrapped(part * room), _wrapped((1 - part) * room)]
     layout += [_wrapped(width - _PADDING) if width else "r" for width in widths]
-    manner = " ".join([manner_text(model), *range_texts(model)])
+    manner = " ".join([manner_text(model), *closing_texts(model)])
     lines = [
         r"% Made by fuzzylab. Numbers are rounded. Needs \usepackage{array,longtable}.",
         *_table(rules, layout, f"{size_text(model)}. {manner}"),

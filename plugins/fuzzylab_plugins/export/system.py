@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import fuzzylab as fl
-from fuzzylab.kit import MAX_MAGNITUDE, UNSEEN, Column, quoted, size_text
+from fuzzylab.kit import UNSEEN, Column, quoted, size_text
 from fuzzylab_plugins.export.naming import identifiers
 from fuzzylab_plugins.export.terms import (
     EVERYWHERE,
@@ -37,9 +37,9 @@ class System:
     def __init__(self, model: fl.FuzzyModel, reserved: Collection[str], else_weight: float) -> None:
         self.model, schema = model, model.schema
         self.is_mamdani = model.combination == "centre_of_gravity"
-        name = schema.names[0] if schema.names else "unused"
-        self._columns = [schema[n] for n in schema.names if n in schema.index] or [
-            Column(name, -MAX_MAGNITUDE, MAX_MAGNITUDE, 0.0)
+        self._columns = [  # one that no rule reads keeps its place, but tells nothing of its values
+            schema[name] if name in model.variables else Column(name, 0.0, 1.0, 0.0)
+            for name in schema.names or ["unused"]
         ]
         self._positions = {column.name: n for n, column in enumerate(self._columns)}
         asked = {c.column for c in model.conditions if type(c) is fl.Missing}

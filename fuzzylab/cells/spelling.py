@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-GAPS = frozenset(
-    {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>", "<NA>"}
-)
+SURE_GAPS = frozenset({"", "?", "<null>"})
+GAPS = SURE_GAPS | {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"}
+BOOLEANS = {"false": "0", "true": "1"}
 # Among words these may be real values ("None", the element "Na"); among numbers they are gaps.
 _GAPS_AMONG_NUMBERS = frozenset({gap.lower() for gap in GAPS} | {"none", "n.a.", "-nan"})
 
@@ -72,6 +73,19 @@ def folded(text: str) -> str:
 def folded_name(name: str) -> str:
     """The same for columns, so that `bill_length`, `billLength` and `Bill Length` agree."""
     return _WORD_BREAK.sub("", folded(name))
+
+
+class Names:
+    """Finds where a name is: as it is written, or else in another case or spacing."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact, self._alike = defaultdict(list), defaultdict(list)
+        for position, name in enumerate(names):
+            self._exact[name].append(position)
+            self._alike[folded_name(name)].append(position)
+
+    def __call__(self, name: str) -> list[int]:
+        return self._exact.get(name) or self._alike.get(folded_name(name), [])
 
 
 def is_gap_among_numbers(text: str) -> bool:
@@ -142,4 +156,13 @@ def category_text(value: Any) -> str:
     """A category's name. 3, 3.0 and "3" are one category, so a gap in a column changes nothing."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
-    return str(value)
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def identity(text: str) -> str:
+    """What all ways to write one category share: True, 1, 1.0 and 01; Red and red."""
+    key = BOOLEANS.get(key := folded(text), key)
+    if key.isdecimal():
+        return key.lstrip("0") or "0"
+    value = number(key, ".") if "," not in key else number(key, ",")
+    return key if value is None else category_text(value if value % 1 == 0 else np.float32(value))
