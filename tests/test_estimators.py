@@ -62,7 +62,7 @@ def test_arrays_get_default_names():
     [
         (X[:1], y[:1], "Too few rows"),
         (X, y[:9], "120 rows, but y has 9"),
-        (X.assign(in1=np.inf, text="a"), y, "'in1', row 1: inf is infinite"),
+        (X.assign(in1=np.inf, text="a"), y, "'in1', row 1: the value is infinite"),
         (X, y.astype(object).where(y.index != 4, "n/a?"), "row 5: 'n/a\\?' is not a number"),
         (X, y.where(y.index != 2), "missing .* in row 3"),
         (X.set_axis(["a", "a", "b"], axis=1), y, "Two columns are named 'a'"),

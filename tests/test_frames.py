@@ -226,9 +226,13 @@ def test_predict_writes_a_row_for_each_row_read(tmp_path_factory, rows):
     ]
 
 
-def test_the_text_says_what_a_gap_counts_as_and_is_read_back(fitted):
-    X, model = pd.DataFrame(fitted[0]), fitted[2].model_
-    line = f"A gap in count counts as {X['count'].median():g}."
+def test_the_text_says_what_a_gap_counts_as_and_is_read_back():
+    X = pd.DataFrame({"count": [1.0, 2, 3, 4, 5, 6, 9, np.nan]})
+    rules = "IF count is high THEN y is 9\nELSE y is 1\ncount: low up to 2; high from 6"
+    model, line = (
+        fl.parse_model(rules, X, pd.Series(range(8), name="y")),
+        "A gap in count counts as 4.",
+    )
     assert line in str(model).splitlines()
     edited = model.edit(str(model).replace(line, "A gap in count counts as 5."))
     np.testing.assert_array_equal(edited.predict(X), model.predict(X.fillna({"count": 5})))

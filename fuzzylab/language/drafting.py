@@ -73,7 +73,7 @@ def with_forgotten_inputs(schema: Schema, written: WrittenModel) -> Schema:
                 asked.setdefault(name, {}).setdefault(phrase, rule.line)
     if not asked:
         return schema
-    draft = _Draft(_partitions(written, {}), asked)
+    draft = _Draft(_partitions(written, {}), asked, written.categorical)
     return replace(
         schema, inputs=(*schema.inputs, *map(draft.input, asked, asked.values(), strict=True))
     )

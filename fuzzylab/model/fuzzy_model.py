@@ -345,6 +345,12 @@ class FuzzyModel:
         """X as `inference` takes it."""
         if not isinstance(X, Dataset):
             return match_rows(self.schema, X, self.variables)
-        if X.schema is not self.schema and X.schema != self.schema:
+        if X.schema is self.schema:
+            return X.as_rows
+        # A model from a file has lost the inputs that it does not use, so positions may differ.
+        if not {self.schema[name] for name in self.variables} <= set(X.schema.inputs):
             raise ModelError("This Dataset was encoded for another model; use model.encode.")
-        return X.as_rows
+        positions = [
+            X.schema.index[c.name] if c.name in self.variables else 0 for c in self.schema.inputs
+        ]
+        return X.as_rows._replace(offsets=X.as_rows.offsets[positions])

@@ -158,7 +158,7 @@ def test_scores_agree_with_scikit_learn():
 
 def test_two_classes_are_explained_by_the_odds_that_the_rules_name():
     model = fl.parse_model(
-        """Start with y at good (50%), bad (50%).
+        """Start with y at bad (50%), good (50%).
         IF x is high THEN odds of good x 0.25
         IF x is missing THEN odds of good x 3
         IF anything THEN odds of bad x 2

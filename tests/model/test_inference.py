@@ -142,10 +142,10 @@ def test_every_layout_of_rows_gives_the_same(n_rows):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (pd.DataFrame({"X": [1.0]}), "needs a column 'x'. Did you mean 'X'"),
+        (pd.DataFrame({"xx": [1.0]}), "needs a column 'x'. Did you mean 'xx'"),
         (np.zeros((2, 2)), "2 columns without names"),
         (np.zeros(2), "rows x columns"),
-        (np.array([[0.0], [np.inf]]), "'x', row 2: inf is infinite"),
+        (np.array([[0.0], [np.inf]]), "'x', row 2: the value is infinite"),
         (pd.DataFrame({"x": [1, "tall"]}), "'tall' is not a number"),
     ],
 )

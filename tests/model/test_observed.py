@@ -35,7 +35,8 @@ Labels (each fades into the next between these values):
   x: low up to 0; high from 10
 
 Conditions join by product, and rules by their sum.
-y stays between 1 and 14."""
+y stays between 1 and 14.
+c holds categories."""
 
 
 def targets_for(model, n_rows):

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import fuzzylab as fl
+from fuzzylab.cells.spelling import GAPS, clean
 from fuzzylab.data.schema import Column, Schema
 from tests.handmade import KINDS, random_model
 
@@ -22,21 +23,23 @@ WORDS = (
 )
 
 
-def awkward(draw, count):
+def awkward(draw, count, cleaned=False):
     found = {}
     while len(found) < count:
         pieces = draw.choices(WORDS, k=draw.choice([1, 1, 2, 2, 3]))
-        found[draw.choice([" ", " ", ""]).join(pieces)] = None
+        word = draw.choice([" ", " ", ""]).join(pieces)
+        if not cleaned or (word == clean(word) and word not in GAPS):
+            found[word] = None
     return list(found)
 
 
-def awkward_model(kind, seed):
+def awkward_model(kind, seed, cleaned=False):
     """A model in which every column, label, category and class has an awkward name."""
     draw = random.Random(f"{kind} {seed}")
     names = awkward(draw, 6)
     model = random_model(kind, seed, draw.choice([1, 2, 6]), names[:4], awkward(draw, 4))
     *numeric, coded = model.schema.inputs
-    categories = dict(zip(coded.categories, sorted(awkward(draw, 4)), strict=True))
+    categories = dict(zip(coded.categories, sorted(awkward(draw, 4, cleaned)), strict=True))
     outputs = [
         replace(output, name=name, categories=tuple(sorted(awkward(draw, len(output.categories)))))
         for output, name in zip(model.schema.outputs, names[4:], strict=False)
@@ -124,7 +127,7 @@ def table_of(model):
 @pytest.mark.parametrize("kind", KINDS)
 def test_with_a_table(kind):
     for seed in range(15):
-        model = awkward_model(kind, seed)
+        model = awkward_model(kind, seed, cleaned=True)  # as a table's categories are
         assert_read_back(model, fl.parse_model(str(model), *table_of(model)))
 
 

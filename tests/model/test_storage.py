@@ -41,7 +41,7 @@ def test_what_each_algorithm_saved_in_version_1_opens_whole(name, outputs, text,
     model, rows = fl.load_model(VERSION_1 / f"{name}.json"), pd.read_csv(VERSION_1 / "rows.csv")
     for inference in (model.definition, model.inference):
         assert inference.infer(model.rows(rows))[0].tobytes() == np.array(outputs).tobytes()
-    assert str(model) == text
+    assert str(model).removesuffix("\ncolour holds categories.") == text
     stored = json.loads((VERSION_1 / f"{name}.json").read_bytes())
     assert (model.scores, model.provenance) == (stored["scores"], stored["provenance"])
     model.save(tmp_path / "model.json")
