@@ -20,6 +20,7 @@ from fuzzylab.io.survey import survey
 _HEAD_CELLS = 3_000  # enough to choose how to parse each column; a wrong choice costs only time
 _FEWEST_HEAD_ROWS = 30
 _MOST_LEVELS = 200
+_INFERRED = "inferred"  # pandas reads text several times as fast if it is not told to
 
 
 def read_cells(
@@ -36,10 +37,10 @@ def read_cells(
     layout.decimal = layout.decimal or _evident_mark(seen[n] for n in candidates) or usual_mark
     mark = layout.decimal or "."
     plain = {n for n in candidates if all(map(PLAIN_NUMBER[mark].fullmatch, seen[n]))}
-    whole = {position for position in plain if all(map(str.isdecimal, seen[position]))}
-    found = survey(source.mapped(), separator, layout.quote, count_padded=bool(whole))
+    levels = {n for n in plain if len(seen[n]) <= _MOST_LEVELS and all(map(str.isdecimal, seen[n]))}
+    found = survey(source.mapped(), separator, layout.quote, count_padded=bool(levels))
     if found.padded:  # a few whole numbers may be followed by a code such as 01
-        plain -= {position for position in whole if len(seen[position]) <= _MOST_LEVELS}
+        plain -= levels
     texts = {n: _text_type(cells, len(head)) for n, cells in enumerate(seen) if n not in plain}
     # Under an unknown mark, 1.234 may be a whole number.
     is_open = (
@@ -50,7 +51,8 @@ def read_cells(
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame = pd.read_csv(
                 io.BytesIO(text) if isinstance(text, bytes) else text, header=None, decimal=mark,
-                dtype=texts or None, keep_default_na=False, compression=None,
+                dtype={n: t for n, t in texts.items() if t != _INFERRED} or None,
+                keep_default_na=False, compression=None,
                 na_values={n: gaps for n in range(width) if n not in texts}, **dialect,
             )  # fmt: skip
         kinds = "i" if is_open else "if"
@@ -77,15 +79,17 @@ def read_cells(
 
 
 def _text_type(cells: set[str], n_rows: int) -> str:
-    return (
-        "category" if 2 * len(cells) < n_rows and any(map(str.isalpha, "".join(cells))) else "str"
-    )
+    if all(map(decimal_marks, cells)):
+        return "str"
+    return "category" if 2 * len(cells) < n_rows else _INFERRED
 
 
 def _is_sound(values: pd.Series, text_type: str | None, kinds: str) -> bool:
-    """pandas makes numbers or booleans of categories that all look like them."""
+    """pandas makes numbers or booleans of texts that all look like them."""
     if text_type == "category":
         return values.cat.categories.inferred_type == "string"
+    if text_type == _INFERRED:
+        return values.dtype == "str"
     return bool(text_type) or values.dtype.kind in kinds
 
 
