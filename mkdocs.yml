@@ -18,6 +18,7 @@ nav:
       - Writing plugins: plugins.md
       - The kit: kit.md
       - New parts of a model: parts.md
+      - More kinds, by example: components.md
       - Studies: studies.md
   - Methods:
       - compact: methods/compact.md

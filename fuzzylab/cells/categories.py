@@ -12,6 +12,7 @@ from fuzzylab.cells.column import Cells
 from fuzzylab.cells.spelling import BOOLEANS, GAPS, SURE_GAPS, clean, folded, identity, quoted
 
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)[.,]0{1,2}")
+_REGION = re.compile(r"[A-Z]{2}|EMEA")
 _RARITY = 15
 
 
@@ -19,6 +20,9 @@ def found_categories(cells: Cells, is_input: bool = False, literal: bool = False
     """The categories that a column holds. If `literal`, as they are written, NA included."""
     # A frame has real gaps, so an NA in it was meant.
     gaps = SURE_GAPS if literal or not cells.origin.has_options else GAPS
+    codes = cells.counts.keys() - gaps - {"NO", "OK"}
+    if len(codes) > 1 and all(map(str.isupper, codes)) and any(map(_REGION.fullmatch, codes)):
+        gaps -= {"NA"}  # beside EU and APAC, it is North America
     if words := sorted(
         filter(str.isalpha, gaps.difference(cells.origin.missing) & {*cells.counts})
     ):

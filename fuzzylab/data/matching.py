@@ -75,7 +75,7 @@ def encode_column(column: Column, values: pd.Series, origin: Origin) -> np.ndarr
     if not column.categories:
         return as_numbers(values, origin)
     cells = as_cells(values, origin)[0]
-    labels, known = known_categories(cells, column.categories), pd.Index(column.categories)
+    labels, known = known_categories(cells, column.categories), pd.Index(column.categories, object)
     codes = known.get_indexer(labels.categories)
     if len(unseen := labels.categories[codes < 0]):
         more = f" and {len(unseen) - 1:,} more" if len(unseen) > 1 else ""

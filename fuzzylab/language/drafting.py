@@ -53,7 +53,9 @@ def drafted_schema(
     outputs = [draft.output(name, phrases, task) for name, phrases in said.items()]
     outputs = [_with_typed_classes(output, written.classes) for output in outputs]
     if len(outputs) > 1 and any(output.categories for output in outputs):
-        raise ModelError(f"Several outputs must all be numeric, unlike {', '.join(said)}.")
+        raise ModelError(
+            f"Several outputs must all be numeric, unlike {', '.join(map(repr, said))}."
+        )
     if lookup.part("combination", combination).adds_up:
         outputs = [replace(output, open_ended=not output.categories) for output in outputs]
     names = [name for name in dict.fromkeys([*asked, *draft.computed_with]) if name not in said]

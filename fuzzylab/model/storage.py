@@ -104,7 +104,7 @@ def from_dict(document: Any) -> FuzzyModel:
     except KeyError as error:
         raise ModelError(f"The model is damaged: it lacks {error}.") from error
     except (TypeError, AttributeError, OverflowError, ValueError, RecursionError) as error:
-        raise ModelError(f"The model is damaged: {error}") from error
+        raise ModelError(f"The model is damaged: {' '.join(str(error).split())}") from error
 
 
 def _laid_out(document: dict[str, Any]) -> str:

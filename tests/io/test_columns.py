@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import fuzzylab as fl
 from fuzzylab.common.limits import MAX_CATEGORIES, MAX_CLASSES
 from fuzzylab.io.samples import load_sample
 
@@ -239,3 +240,14 @@ def test_samples_have_original_units_and_class_names():
     assert load_sample("wine").X.shape == (178, 13)
     table = load_sample("iris", "petal width (cm)", drop="sepal width (cm)")
     assert list(table.X) == ["sepal length (cm)", "petal length (cm)", "species"]
+
+
+@pytest.mark.parametrize(
+    ("others", "is_gap"),
+    [("EU APAC", False), ("YES NO", True), ("GOOD BAD", True), ("red blue", True)],
+)
+def test_na_is_a_value_only_among_short_codes(tmp_path, others, is_gap):
+    rows = [f"{word},{word}" for word in [*others.split(), "NA"] * 4]
+    (path := tmp_path / "t.csv").write_text("\n".join(["c,y", *rows]))
+    table = fl.read_table(path)
+    assert (table.skipped, "NA" in set(table.X["c"])) == (4 * is_gap, not is_gap)
