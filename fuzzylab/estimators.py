@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from fuzzylab.common.tasks import CLASSIFICATION, REGRESSION
 from fuzzylab.data.columns import has_names, in_pandas
+from fuzzylab.data.targets import as_target
 from fuzzylab.errors import DataError, SettingError
 from fuzzylab.plugin import registry
 from fuzzylab.plugin.components import DEFAULT_ALGORITHM
@@ -153,7 +154,7 @@ class FuzzyClassifier(ClassifierMixin, _FuzzyEstimator):
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        if y is not None and not isinstance(y := in_pandas(y), pd.Series | pd.DataFrame):
+        if y is not None and not isinstance(y := as_target(y), pd.Series | pd.DataFrame):
             y = column_or_1d(y, warn=True)
         if y is not None and np.asarray(y).dtype.kind == "f" and np.isfinite(np.asarray(y)).all():
             check_classification_targets(y)  # refuses a quantity
@@ -169,6 +170,10 @@ class FuzzyClassifier(ClassifierMixin, _FuzzyEstimator):
         """Rows x classes, in the order of `classes_`."""
         rows = self._rows(X)
         return self.model_.predict_proba(rows)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy."""
+        return super().score(X, as_target(y), sample_weight)
 
 
 def _as_table(X: Any, estimator: BaseEstimator) -> Any:

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import fuzzylab as fl
 from fuzzylab.cli import main
 from fuzzylab.data.encoding import encode
+from fuzzylab.data.reading import read_inputs
 from fuzzylab.errors import DataError, Notice
 
 pytestmark = pytest.mark.filterwarnings("ignore::fuzzylab.errors.Notice")
@@ -236,3 +237,71 @@ def test_the_text_says_what_a_gap_counts_as_and_is_read_back():
     assert line in str(model).splitlines()
     edited = model.edit(str(model).replace(line, "A gap in count counts as 5."))
     np.testing.assert_array_equal(edited.predict(X), model.predict(X.fillna({"count": 5})))
+
+
+@pytest.mark.parametrize("words", [("AaBb", "aabb"), ("3.1", "3.10"), ("01", "1"), ("NA", "EU")])
+def test_categories_that_look_alike_stay_apart_in_the_text(words):
+    X = pd.DataFrame({"c": pd.Categorical([*words, None, "other"] * 20)})
+    model = fl.FuzzyRegressor().fit(X, 10.0 * (X.c == words[0]) + 4 * X.c.isna()).model_
+    assert fl.parse_model(str(model)).predict(X) == pytest.approx(model.predict(X), abs=0.01)
+
+
+def test_another_spelling_of_a_category_is_told():
+    model = fl.parse_model("IF c is one of {Red} THEN y is 1\nELSE y is 0")
+    with pytest.warns(fl.errors.Notice, match="'RED', read as 'Red'"):
+        assert model.predict(pd.DataFrame({"c": ["RED"]})) == pytest.approx([1])
+
+
+def test_a_column_added_to_a_table_is_judged_and_read_alike_in_fit_and_predict(tmp_path):
+    rows = [f"{1 + n % 7},{'mf'[n % 2]},{9 + 5 * (n % 2)}" for n in range(80)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["x,sex,y", *rows]))
+    table = fl.read_table(path, missing="0")
+    X = table.X.assign(sex=(table.X.sex == "m").astype(int), id=range(1, 81))
+    estimator = fl.FuzzyRegressor().fit(X, table.y)
+    assert estimator.score(X, table.y) > 0.99
+    assert "id" not in estimator.model_.schema.index
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [lambda y: y.astype("S"), lambda y: y.astype("T"), lambda y: pd.array(y == "p", "boolean")],
+)
+def test_classes_of_other_types(convert):
+    X, y = np.arange(40.0)[:, None], convert(np.repeat(["n", "p"], 20))
+    estimator = fl.FuzzyClassifier().fit(X, y)
+    assert repr(estimator.classes_.tolist()) in ("['n', 'p']", "[False, True]")
+    assert estimator.score(X, y) > 0.9
+
+
+@pytest.mark.parametrize("gap", ["", np.nan])
+def test_a_gap_among_classes_is_no_class(gap):
+    with pytest.raises(fl.errors.DataError, match=r"missing .* row 3"):
+        fl.FuzzyClassifier().fit(np.arange(30.0)[:, None], ["a", "b", gap] * 10)
+
+
+def test_what_a_frame_carries_beside_its_inputs_is_harmless():
+    X = pd.DataFrame({"x": np.arange(60.0)}).sample(frac=0.8, random_state=0)
+    model = fl.FuzzyRegressor().fit(pa.Table.from_pandas(X), X.x).model_
+    assert model.schema.names == ("x",)
+    wide = pl.DataFrame({"x": pl.Series([5], dtype=pl.Int128), "nested": [{"a": 1}]})
+    masked = np.ma.array([(5.0,), (9.0,)], [("x", float)], mask=[(False,), (True,)])
+    expected = model.predict([[5.0], [np.nan]]).tolist()
+    assert (model.predict(wide)[0], model.predict(masked).tolist()) == (expected[0], expected)
+
+
+def test_the_report_shows_no_value_of_an_unused_column(tmp_path):
+    rows = [f"{n % 9},p{n % 2}@secret.org,{77123 + n % 5} kg,{n % 9}" for n in range(180)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["x,mail,load,y", *rows]))
+    arguments = ["fit", str(path), "--numeric", "load", "--max-rules", "1", "--out", str(tmp_path)]
+    assert main(arguments) == 0
+    saved = "".join((tmp_path / name).read_text("utf-8") for name in ("model.json", "report.html"))
+    assert not [word for word in ("secret", "77123", '"kg"') if word in saved]
+
+
+def test_empty_rows_at_the_top_of_a_file_without_names_are_rows(tmp_path):
+    model = fl.parse_model(
+        "IF x0 is high AND x1 is high THEN y is 1\nELSE y is 0"
+        + "".join(f"\nx{n}: low up to 0; high from 1" for n in range(2))
+    )
+    (path := tmp_path / "t.csv").write_text(",\n1,1\n0,1\n")
+    assert len(read_inputs(path, model.schema)) == 3

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def found_categories(cells: Cells, is_input: bool = False, literal: bool = False
 def known_categories(cells: Cells, known: Sequence[Any]) -> pd.Categorical:
     """A column as the known categories that it spells. Other values stay as they are."""
     exact = {clean(str(label)): label for label in known} | {label: label for label in known}
-    alike = defaultdict(list)
+    alike, respelt = defaultdict(list), dict[str, Any]()
     for label in known:
         alike[identity(str(label))].append(label)
 
@@ -48,9 +49,16 @@ def known_categories(cells: Cells, known: Sequence[Any]) -> pd.Categorical:
         if spelling in exact or text in exact:
             return exact.get(spelling, exact.get(text))
         near = alike.get(identity(text), [])
-        return None if text in GAPS else near[0] if len(near) == 1 else text
+        if text in GAPS or len(near) != 1:
+            return None if text in GAPS else text
+        if not identity(text).lstrip("-")[:1].isdecimal():  # more than another type
+            respelt[text] = near[0]
+        return near[0]
 
-    return _categorical(cells, list(map(label_of, cells.factors[1], cells.texts, strict=True)))
+    labels = list(map(label_of, cells.factors[1], cells.texts, strict=True))
+    for text, label in islice(respelt.items(), 1):
+        cells.notice(f"has {quoted(text)}, read as {quoted(str(label))}.")
+    return _categorical(cells, labels)
 
 
 def _merged(cells: Cells, texts: list[str]) -> dict[str, str]:
@@ -61,13 +69,13 @@ def _merged(cells: Cells, texts: list[str]) -> dict[str, str]:
     groups, counts = defaultdict(list), cells.counts
     for text in texts:
         whole = _WHOLE_WITH_DECIMALS.fullmatch(text)
-        groups[whole[1] if whole else folded(text)].append(text)
+        groups[whole[1] if whole else BOOLEANS.get(folded(text), folded(text))].append(text)
     labels = {text: text for text in texts}
     for key, (usual, *others) in groups.items():
         if not others:
             continue
         is_rare = counts[others[0]] <= max(counts[usual] / _RARITY, counts[usual] > 2)
-        if is_rare or key in BOOLEANS or key.lstrip("-").isdecimal():
+        if is_rare or key.lstrip("-").isdecimal():
             labels |= dict.fromkeys(others, usual)
             cells.notice(f"has {quoted(others[0])}, read as {quoted(usual)}.")
         else:

@@ -16,9 +16,12 @@ from fuzzylab.errors import DataError
 
 _ID_NAME = re.compile(
     r"(?i:unnamed: \d+|index|idx|row(?:[ _.]?(?:id|names?|number))?|#|no\.|nr\.?|(?:.*[ _.-])?id"
-    r"|id[ _.-].*)|No|.*[a-z]I[dD]"
+    r"|id[ _.-].*|obs|(?:s|sl|sr|serial|case|record)[ _.]{0,2}(?:no|number)\.?|patient|subject)"
+    r"|No|.*[a-z]I[dD]"
 )
-_DATE_NAME = re.compile(r"(?:.*[ _.-])?(?i:date|datum|fecha|timestamp)(?:[ _.-].*)?|.*[a-z]Date")
+_DATE_NAME = re.compile(
+    r"(?!(?i:.*to.?date))(?:(?:.*[ _.-])?(?i:date|datum|fecha|timestamp)(?:[ _.-].*)?|.*[a-z]Date)"
+)
 _DATE_NUMBERS = ((20_000, 80_000), (19_000_101, 21_001_231))  # a spreadsheet's days; yyyymmdd
 _FEWEST_IDENTIFIERS, _MOST_RARE_CATEGORIES = 5, 20
 _FEW = 10  # different values; more than this do not look like levels

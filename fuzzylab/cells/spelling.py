@@ -66,8 +66,9 @@ def clean(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """What spellings of one name share, whatever their case, spacing, width or final period."""
-    return " ".join(clean(text).translate(_TO_ASCII).casefold().split()).removesuffix(".")
+    """What spellings of one name share, whatever their case, spacing, quotes or final period."""
+    words = clean(text).translate(_TO_ASCII).casefold().split()
+    return " ".join(words).strip("'").removesuffix(".")
 
 
 def folded_name(name: str) -> str:
@@ -164,5 +165,7 @@ def identity(text: str) -> str:
     key = BOOLEANS.get(key := folded(text), key)
     if key.isdecimal():
         return key.lstrip("0") or "0"
-    value = number(key, ".") if "," not in key else number(key, ",")
+    value = number(key, "," if "," in key else ".")
+    if "," in key and number(key, ".") is not None:  # 1,000 may be 1 or 1000
+        return key
     return key if value is None else category_text(value if value % 1 == 0 else np.float32(value))

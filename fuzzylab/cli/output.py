@@ -24,7 +24,7 @@ def inputs_of(arguments: Namespace) -> dict[Path, str]:
     found = {}
     for option, what in {"model": "model", "data": "data", "test": "test rows"}.items():
         if given := getattr(arguments, option, None):
-            for path in (Path(given), Path(given, MODEL_FILE)):
+            for path in (Path(given), Path(given).expanduser(), Path(given, MODEL_FILE)):
                 found[path] = what
     return found
 

@@ -6,6 +6,7 @@ lazy import pandas as pd
 
 from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
 from fuzzylab.cli.table_options import add_table_options, prediction_inputs
+from fuzzylab.errors import SettingError
 lazy from fuzzylab.common.escaping import csv_text
 lazy from fuzzylab.model.storage import load_model
 
@@ -18,7 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-
+    if arguments.out and arguments.out.suffix.lower() in (".xlsx", ".xls"):
+        raise SettingError("Predictions are written as CSV, so name a file that ends in .csv.")
     refuse_to_overwrite(arguments)
     model = load_model(arguments.model)
     X = prediction_inputs(arguments, model.schema, model.variables)

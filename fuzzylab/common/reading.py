@@ -19,11 +19,13 @@ class Reading(NamedTuple):
         return cls(tuple(missing), decimal, separator, tuple(dict(units).items()))
 
     def mark(self, frame: Any) -> None:
-        frame.attrs[_KEY] = json.dumps(self)
+        frame.attrs[_KEY] = json.dumps([self, list(frame.columns)])
 
     @classmethod
-    def marked_on(cls, frame: Any) -> Self | None:
-        return cls.of(*json.loads(frame.attrs[_KEY])) if _KEY in frame.attrs else None
+    def marked_on(cls, frame: Any) -> tuple[Self, set[str]]:
+        """And the columns that were read: a frame keeps its mark when others are added."""
+        reading, names = json.loads(frame.attrs.get(_KEY) or json.dumps([cls(), []]))
+        return cls.of(*reading), set(names)
 
 
 def is_separator(sign: str) -> bool:

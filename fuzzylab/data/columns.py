@@ -17,18 +17,21 @@ from fuzzylab.errors import DataError, Notice
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 _DATES = ("date", "datetime", "datetime64", "period", "time", "timedelta", "timedelta64")
+_PANDAS_INDEX = "__index_level_"  # as Arrow and Parquet keep it
 _PACKAGES = (str(Path(__file__).parents[1]),)
 
 
 def in_pandas(table: Any) -> Any:
     """Another library's frame or series, or an array with names or a mask. All else stays."""
     if isinstance(table, np.ndarray):
+        if names := table.dtype.names:
+            return pd.DataFrame({name: in_pandas(table[name]) for name in names})
         if isinstance(table, np.ma.MaskedArray) and table.ndim in (1, 2):
             filled = np.ma.filled(
                 table.astype(float if table.dtype.kind in "iuf" else object), np.nan
             )
             return filled if np.ma.is_masked(table) else table.data
-        return pd.DataFrame(table) if table.dtype.names else table
+        return table
     if table is None or isinstance(table, pd.DataFrame | pd.Series | list | tuple):
         return table
     found = nw.from_native(table, pass_through=True, allow_series=True)
@@ -38,16 +41,16 @@ def in_pandas(table: Any) -> Any:
         found = nw.from_native(whole, allow_series=True)
     if isinstance(found, nw.DataFrame | nw.LazyFrame):
         columns = (found.collect() if isinstance(found, nw.LazyFrame) else found).iter_columns()
-        return pd.DataFrame({series.name: _series(series) for series in columns}, copy=False)
+        own = {c.name: _series(c) for c in columns if not c.name.startswith(_PANDAS_INDEX)}
+        return pd.DataFrame(own, copy=False)
     return _series(found) if isinstance(found, nw.Series) else table
 
 
 def _series(series: nw.Series[Any]) -> pd.Series:
     is_category = series.dtype in (nw.Categorical, nw.Enum)
-    values = pd.Categorical(series.to_list()) if is_category else series.to_numpy()
-    if values.ndim > 1:
-        raise DataError(f"Column {series.name!r} must hold numbers or text, not {series.dtype}.")
-    return pd.Series(values, name=series.name or None, copy=False)
+    is_foreign = is_category or series.dtype.is_nested() or series.dtype in (nw.Int128, nw.UInt128)
+    values = series.to_list() if is_foreign else series.to_numpy()
+    return pd.Series(values, None, "category" if is_category else None, series.name or None, False)
 
 
 def as_frame(X: Any) -> pd.DataFrame:

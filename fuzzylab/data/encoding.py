@@ -8,7 +8,7 @@ import pandas as pd
 
 from fuzzylab.cells import judging
 from fuzzylab.cells.categories import known_categories
-from fuzzylab.cells.column import Cells, Origin
+from fuzzylab.cells.column import Cells
 from fuzzylab.cells.judging import Kind
 from fuzzylab.cells.numerals import read_numbers
 from fuzzylab.cells.spelling import category_text, in_name_order
@@ -57,11 +57,12 @@ def encode(
 
     table = np.empty((frame.shape[1] + len(truth), truth.shape[1]))
     inputs: list[Column] = []
-    left_out, origin, reading = [], Origin(), Reading.marked_on(frame)
+    reading, judged = Reading.marked_on(frame)
+    left_out, origin = [], origin_of(reading)
     for name in in_name_order(frame.columns) if by_name else frame.columns:
         cells, kind = columns.as_cells(frame[name], origin)
         cells = cells if weights.all() else cells.where(np.flatnonzero(weights))
-        column = _input(cells, kind, reading is not None, table[len(inputs)])
+        column = _input(cells, kind, name in judged, table[len(inputs)])
         if isinstance(column, Column):
             inputs.append(column)
         else:
@@ -69,7 +70,7 @@ def encode(
     if left_out:
         origin.notices.append(f"Left out: {', '.join(left_out)}.")
     columns.tell(origin)
-    schema = Schema(tuple(frame.columns), tuple(inputs), output_columns, reading or Reading())
+    schema = Schema(tuple(frame.columns), tuple(inputs), output_columns, reading)
     table = table[: len(inputs) + len(truth)]
     table[len(inputs) :] = truth
     return _dataset(schema, table, weights[kept], by_class)
@@ -92,7 +93,7 @@ def encode_like(
         raise DataError("The table has no rows.")
     table = np.empty((len(schema.inputs) + len(schema.outputs), len(frame)))
     table[:] = [[column.fill] for column in schema.inputs + schema.outputs]
-    origin = origin_of(schema)
+    origin = origin_of(schema.reading)
     for name in needed:
         table[schema.index[name]] = encode_column(schema[name], frame[name], origin)
     columns.tell(origin)

@@ -9,7 +9,8 @@ import pandas as pd
 from fuzzylab.cells.categories import known_categories
 from fuzzylab.cells.column import Cells, Origin
 from fuzzylab.cells.spelling import Names, quoted
-from fuzzylab.data.columns import as_cells, as_frame, as_numbers, has_names, in_pandas, tell
+from fuzzylab.common.reading import Reading
+from fuzzylab.data.columns import as_frame, as_numbers, has_names, in_pandas, tell
 from fuzzylab.data.dataset import Rows
 from fuzzylab.data.schema import UNSEEN, Column, Schema, read_only
 from fuzzylab.errors import DataError, choices
@@ -19,7 +20,7 @@ _ROWS_AT_ONCE = 64
 
 def match_rows(schema: Schema, X: Any, needed: Collection[str]) -> Rows:
     """The `needed` inputs of X, for the kernels. Gaps stay NaN, and float tables are not copied."""
-    origin, X = origin_of(schema), in_pandas(X)
+    origin, X = origin_of(schema.reading), in_pandas(X)
     as_they_are = not (origin.missing or any(schema[name].categories for name in needed))
     matrix: Any
     if type(X) is np.ndarray and X.dtype == np.float64 and X.shape[1:] == (len(schema.names),):
@@ -40,9 +41,9 @@ def match_rows(schema: Schema, X: Any, needed: Collection[str]) -> Rows:
     return _view(schema, matrix, positions)
 
 
-def origin_of(schema: Schema) -> Origin:
+def origin_of(reading: Reading) -> Origin:
     """Cells of a frame that are read as those of the model's training file were."""
-    return Origin(missing=schema.reading.missing, units=dict(schema.reading.units))
+    return Origin(missing=reading.missing, units=dict(reading.units))
 
 
 def matched_frame(schema: Schema, X: Any, needed: Collection[str]) -> pd.DataFrame:
@@ -74,7 +75,7 @@ def encode_column(column: Column, values: pd.Series, origin: Origin) -> np.ndarr
     """Numbers, or category codes with `UNSEEN` for a new category. A gap is NaN."""
     if not column.categories:
         return as_numbers(values, origin)
-    cells = as_cells(values, origin)[0]
+    cells = Cells(origin, column.name, values.array)
     labels, known = known_categories(cells, column.categories), pd.Index(column.categories, object)
     codes = known.get_indexer(labels.categories)
     if len(unseen := labels.categories[codes < 0]):

@@ -1,5 +1,6 @@
 """What a model remembers of its training table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -93,6 +94,13 @@ class Schema:
         """For kernels, a row a variable: low, high, fill, number of categories."""
         rows = [(v.low, v.high, v.fill, len(v.categories)) for v in self.variables]
         return np.array(rows, dtype=float).reshape(-1, 4)
+
+    def with_only(self, inputs: Iterable[str]) -> Schema:
+        """Of any other input, nothing but its name is left."""
+        kept = tuple(self[name] for name in inputs)
+        names = {column.name for column in kept + self.outputs}
+        units = tuple(pair for pair in self.reading.units if pair[0] in names)
+        return Schema(self.names, kept, self.outputs, self.reading._replace(units=units))
 
     def __getitem__(self, name: str) -> Column:
         return self.variables[self.index[name]]

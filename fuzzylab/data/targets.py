@@ -16,14 +16,26 @@ from fuzzylab.data.schema import Column
 from fuzzylab.errors import DataError, SettingError, check_number, choices
 
 
+def as_target(y: Any) -> Any:
+    """A series or a frame, or else an array. Bytes become text, and a gap among words stays one."""
+    y = in_pandas(y)
+    if isinstance(y, pd.api.extensions.ExtensionArray):
+        return pd.Series(y)
+    if not isinstance(y, pd.Series | pd.DataFrame):
+        array = np.asarray(y)
+        is_text = array.dtype.kind in "ST" or (array.dtype.kind == "U" and array is not y)
+        y = np.asarray(y, object) if is_text else array
+    if y.ndim == 1 and len(y) and isinstance(next(iter(y)), bytes):
+        return pd.Series(y).map(category_text, na_action="ignore")
+    return y
+
+
 def target_frame(y: Any, taken: Any = ()) -> pd.DataFrame:
     """y as a DataFrame, with names that differ from each other and from the `taken` ones."""
     if y is None:
         raise DataError("Learning requires y to be passed, but the target y is None.")
-    if not isinstance(y := in_pandas(y), pd.Series | pd.DataFrame | pd.Categorical):
-        y = np.asarray(y)
-        if y.ndim not in (1, 2) or 0 in y.shape[1:]:
-            raise DataError(f"y must hold one value or one row a row of X, not shape {y.shape}.")
+    if (y := as_target(y)).ndim not in (1, 2) or 0 in y.shape[1:]:
+        raise DataError(f"y must hold one value or one row a row of X, not shape {y.shape}.")
     frame = pd.DataFrame(y)
     names = [str(name) for name in frame.columns]
     if not has_names(frame):
@@ -125,14 +137,14 @@ def class_weights(class_weight: Any, column: Column, totals: np.ndarray) -> np.n
     names_every_class = all(label in class_weight for label in column.categories)
     for label, weight in class_weight.items():
         if label not in column.categories and not names_every_class:
-            hint = choices(label, map(repr, column.categories))
+            hint = choices(repr(label), map(repr, column.categories))
             raise SettingError(f"class_weight names the unknown class {label!r}. {hint}")
         check_number(f"The weight of class {label!r}", weight, 0, MAX_MAGNITUDE)
     return np.array([class_weight.get(label, 1.0) for label in column.categories], dtype=float)
 
 
 def _refuse_gaps(values: pd.Series) -> None:
-    gaps = values.isna().to_numpy()
+    gaps = (values.isna() | (values.dtype.kind == "O" and values.isin([""]))).to_numpy()
     if gaps.any():
         row = gaps.argmax() + 1
         raise DataError(f"The target {values.name!r} is missing (NaN) in row {row}; drop the row.")

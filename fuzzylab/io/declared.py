@@ -60,7 +60,7 @@ def _attribute(text: str, where: str) -> tuple[str, Kind | tuple[str, ...]]:
     match = _NAME_AND_TYPE.fullmatch(text)
     name, declaration = match.groups() if match else ("", "")
     if declaration.startswith("{") and "}" in declaration:
-        listed = declaration[1 : declaration.rindex("}")]
+        listed = re.split(r"\}\s*+(?:%|[^}]*+$)", declaration[1:])[0]
         readings = [_fields(listed, _FIELD), _fields(listed, _WEKA_FIELD)]
         values = chain.from_iterable(readings if "," in listed else reversed(readings))
         return _unquoted(name), tuple(dict.fromkeys(filter(None, values)))

@@ -21,7 +21,9 @@ def delimited_layout(
 ) -> Layout:
     """Find the separator and the header. `expected` are names that the header should have."""
     path, lines = source.path, source.head()
-    separator, quote = (",", '"') if source.is_workbook else (options.separator, find_quote(lines))
+    separator, quote = (
+        (",", '"') if source.is_workbook else (options.separator, find_quote(source, lines))
+    )
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         lines[0], separator = "\n", separator or hint[1]
     check_width(
@@ -51,6 +53,8 @@ def delimited_layout(
         )
     else:
         layout.names = [f"x{position}" for position in range(len(head.columns))]
+        if not top:  # rows of empty fields may come first
+            layout.first_line = next((n for n, row in split(lines[:line]) if len(row) > 1), line)
         filled = max((n for n, cells in enumerate(head.columns) if any(cells)), default=0)
         layout.unnamed = set(range(filled + 1, len(head.columns)))  # rows end in a separator
         layout.notices += [

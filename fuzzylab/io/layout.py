@@ -1,6 +1,7 @@
 """Where a file's rows are and what its columns are called, whichever format it has."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -89,6 +90,8 @@ class Layout(Origin):
             )
         if not found:
             advice = choices(name, (" ".join(known.split()) for known in self.names))
+            if self.has_header and re.fullmatch(r"x\d+", name):
+                advice += " If the file has no names, pass --no-header."
             raise DataError(f"{self.path} has no column {quoted(name)}. {advice}")
         return found[0]
 

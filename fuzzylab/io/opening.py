@@ -19,7 +19,7 @@ def open_layout(
     """Read a file's header. The `expected` names and the `usual` separator help to find it."""
     source = Source(Path(path).expanduser(), options)
     layout = declared_layout(source) or delimited_layout(source, options, expected, usual)
-    if not (layout.declared or source.is_workbook):
+    if not layout.declared:
         layout.decimal = options.decimal
     layout.missing, layout.is_decimal_given = options.missing, bool(layout.decimal)
     layout.notices[:0] = source.notices

@@ -7,16 +7,18 @@ from pathlib import Path
 from fuzzylab.cells.spelling import decimal_marks
 from fuzzylab.errors import DataError
 from fuzzylab.io.layout import csv_records
+from fuzzylab.io.source import Source
 
 _CANDIDATES = "\t;|,"  # the comma loses a tie, since it also occurs in numbers and in prose
 _SIGN_OF_A_BAD_SPLIT = re.compile('[\t;|,"]')
-_QUOTED_FIELD = re.compile(r"""(?:^|[\t;|,]) *+(['"])[^'"]++\1 *+(?=[\t;|,]|$)""")
+_QUOTED_FIELD = re.compile(r"(?:^|[\t;|,]) *+'(?:[^'\n]|'')*+' *+(?=[\t;|,]|$)", re.M)
 _CELLS_JUDGED = 30  # in each row
 
 
-def find_quote(lines: list[str]) -> str:
-    """The single quote, if it encloses whole fields and the double one does not."""
-    return "'" if set().union(*map(_QUOTED_FIELD.findall, lines)) == {"'"} else '"'
+def find_quote(source: Source, lines: list[str]) -> str:
+    """The single quote, if it does nothing but enclose fields, and there is no double one."""
+    rest, count = _QUOTED_FIELD.subn("", "".join(lines))
+    return "'" if count and "'" not in rest and not source.may_hold('"', 1) else '"'
 
 
 def find_separator(path: Path, lines: list[str], quote: str, usual: str) -> str:
@@ -34,6 +36,9 @@ def find_separator(path: Path, lines: list[str], quote: str, usual: str) -> str:
         has_even_rows = len(spaced[0]) == len(spaced[-1]) or len(spaced[-1]) > 2
         if has_even_rows and any(map(decimal_marks, spaced[-1])):
             return " "
+    are_numbers = all("," in decimal_marks(line.strip()) for line in lines if "," in line)
+    if best == "," and usual == ";" and are_numbers:  # one column, with decimal commas
+        return usual
     return best if scores[best] else usual.strip(" ") or ","
 
 

@@ -34,7 +34,7 @@ class Source:
         with self.reading():
             is_utf8 = codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
             if self.is_workbook:
-                self.content = _sheet(path, options.sheet, self.notices)
+                self.content = _sheet(path, options.sheet, options.decimal or ".", self.notices)
             elif options.skip_lines or not (is_utf8 and path.is_file() and path.stat().st_size):
                 self.content = path.read_text(self.encoding).encode()
         if self.content and options.skip_lines:
@@ -92,14 +92,17 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _sheet(path: Path, sheet: str | None, notices: list[str]) -> bytes:
+def _sheet(path: Path, sheet: str | None, mark: str, notices: list[str]) -> bytes:
     """The named sheet, or else the first that holds more than a line or a column of notes."""
     workbook = io.BytesIO(path.read_bytes())
     try:  # the warnings are about styles and other things that hold no data
         with warnings.catch_warnings(action="ignore"), pd.ExcelFile(workbook) as book:
             names = book.sheet_names
             read = cache(partial(book.parse, header=None, dtype=object, na_filter=False))
-            name = sheet or next((n for n in names if min(read(n).shape) > 1), names[0])
+            sheets = getattr(book.book, "worksheets", ())
+            hidden = {own.title for own in sheets if own.sheet_state != "visible"}
+            tables = (n for n in names if n not in hidden and min(read(n).shape) > 1)
+            name = sheet or next(tables, names[0])
             rows = read(name).to_numpy() if name in names else None
     except ImportError as error:
         needs = "fuzzylab-gfs[excel]" if path.suffix.lower() in _WORKBOOKS[:2] else "xlrd or odfpy"
@@ -110,5 +113,9 @@ def _sheet(path: Path, sheet: str | None, notices: list[str]) -> bytes:
         raise DataError(f"{path} has no sheet {sheet!r}. {choices(sheet, names)}")
     if sheet is None and len(names) > 1:
         notices.append(f"Of {len(names)} sheets, {name!r} was read. --sheet names another.")
-    # Without line breaks in cells, a line of the text is a row of the sheet.
-    return as_csv([" ".join(str(cell).splitlines()) for cell in row] for row in rows)
+
+    def text(cell: object) -> str:
+        """Without line breaks, so that a line of the text is a row of the sheet."""
+        return " ".join(str(cell).replace(".", mark, isinstance(cell, float)).splitlines())
+
+    return as_csv(map(text, row) for row in rows)

@@ -5,25 +5,52 @@ import re
 import numpy as np
 
 from fuzzylab.cells.column import Cells
-from fuzzylab.cells.spelling import clean
+from fuzzylab.cells.spelling import clean, number, split_currency
 from fuzzylab.errors import DataError
 from fuzzylab.io.layout import Layout
 
-_LABEL = re.compile(r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|average|mean|合计|合計)\W*", re.I)
-_FEWEST_ROWS = 5
+_SUM = re.compile(r"(?:grand |sub)?(?:total[es]?|sum(?:a|me)?|gesamt|合计|合計)\W*", re.I)
+_MEAN = re.compile(r"(?:average|avg|mean|mittelwert|moyenne|promedio|平均)\W*", re.I)
+_FEWEST_TERMS, _MANY = 4, 1_000
 
 
 def refuse_totals(layout: Layout, columns: list[Cells]) -> None:
-    """Refuse a last row that alone has such a label, or is the sum of the others in two columns."""
-    n_rows, sums = len(columns[0].values), 0
-    for cells in columns if n_rows >= _FEWEST_ROWS else ():
-        if not cells.is_parsed:
-            label = clean(str(cells.values[-1]))
-            sums += 2 * bool(_LABEL.fullmatch(label) and cells.counts[label] == 1)
-        elif (total := cells.values[-1]) > np.fmax.reduce(cells.values[:-1][:1000]) > 0:
-            with np.errstate(all="ignore"):
-                sums += abs(np.nansum(cells.values[:-1]) / total - 1) < 1e-4
-    if sums > 1:
-        line = layout.line_of(columns[0].row(n_rows - 1))
-        problem = "this row holds the totals or averages of the rows above"
-        raise DataError(f"{layout.path}, line {line}: {problem}. Pass --skip-lines {line}.")
+    """Refuse one of the last two rows if its numbers sum up those above, and that is no chance."""
+    n_rows, mark = len(columns[0].values), layout.decimal or "."
+    for row in range(max(n_rows - 2, _FEWEST_TERMS), n_rows):
+        texts = [(c, clean(str(c.values[row]))) for c in columns]
+        filled = [(cells, text) for cells, text in texts if text not in ("", "nan")]
+        labels = [
+            t for c, t in filled if (_SUM.fullmatch(t) or _MEAN.fullmatch(t)) and c.counts[t] == 1
+        ]
+        is_mean = any(map(_MEAN.fullmatch, labels))
+        found = sum(
+            _sums_up(_numbers(cells, mark)[: row + 1], is_mean)
+            for cells, text in filled
+            if cells.is_parsed or _number(text, mark) is not None
+        )
+        if found >= (1 if labels or len(filled) == 1 < len(columns) else 2):
+            line = layout.line_of(columns[0].row(row))
+            problem = f"this row holds the {'averages' if is_mean else 'totals'} of the rows above"
+            raise DataError(f"{layout.path}, line {line}: {problem}. Pass --skip-lines {line}.")
+
+
+def _number(text: str, mark: str) -> float | None:
+    return number(split_currency(text)[0], mark)
+
+
+def _numbers(cells: Cells, mark: str) -> np.ndarray:
+    if cells.is_parsed:
+        return cells.values
+    return np.array([_number(text, mark) for text in cells.texts], float)[cells.factors[0]]
+
+
+def _sums_up(values: np.ndarray, is_mean: bool) -> bool:
+    terms, last = values[:-1], values[-1]
+    with np.errstate(all="ignore"):
+        if is_mean:
+            terms = terms[np.isfinite(terms)]
+            return len(terms) > 0 and abs(terms.mean() - last) < 0.02 * terms.std()
+        is_large = last > np.fmax.reduce(terms[:_MANY]) > 0
+        is_sum = is_large and abs(np.nansum(terms) / last - 1) < 1e-4
+    return bool(is_sum and np.count_nonzero(terms) >= _FEWEST_TERMS)

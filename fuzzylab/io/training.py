@@ -1,7 +1,6 @@
 """Reading a table to learn from."""
 
 import os
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -25,11 +24,7 @@ from fuzzylab.io.options import Options, listed
 from fuzzylab.io.table import Table
 
 _FEWEST_DECLARED_IDENTIFIERS = 50  # a small test fold must keep the columns of its training fold
-_FEWEST_ROWS_COUNTED = 10
-_COUNTER_NAME = re.compile(
-    r"(?i)(?:.*[ _.-])?(?:[sn]|s?no|n[r°º]|num|number|obs\w*|case|record|row|line|seq\w*|serial"
-    r"|sample|instance|entry|counter|subject|patient|respondent)\.?"
-)
+_FEWEST_ROWS = 10  # to tell a row number by
 
 
 def read_table(
@@ -148,8 +143,7 @@ class _Reader:
         layout = self.layout
         if not isinstance(values, np.ndarray):
             return False
-        may_count = not layout.has_header or bool(_COUNTER_NAME.fullmatch(layout.names[0]))
-        may_count = may_count and len(layout.names) > 2 and len(values) >= _FEWEST_ROWS_COUNTED
+        may_count = not layout.has_header and len(layout.names) > 2 and len(values) >= _FEWEST_ROWS
         rises = may_count and 0 <= values[0] <= 1 and (np.diff(values) > 0).all()
         counts = 0 in layout.unnamed or (rises and values[-1] < 2 * len(values))
         return bool(counts and (values == np.rint(values)).all())

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from math import inf, isfinite, isnan
 from typing import Any
@@ -49,7 +49,7 @@ def drafted_schema(
     for name in said:
         if asked.pop(name, None):
             raise ModelError(f"{name!r} stands both before and after THEN.")
-    draft = _Draft(partitions, asked, written.categorical)
+    draft = _Draft(partitions, asked, written.among)
     outputs = [draft.output(name, phrases, task) for name, phrases in said.items()]
     outputs = [_with_typed_classes(output, written.classes) for output in outputs]
     if len(outputs) > 1 and any(output.categories for output in outputs):
@@ -75,7 +75,7 @@ def with_forgotten_inputs(schema: Schema, written: WrittenModel) -> Schema:
                 asked.setdefault(name, {}).setdefault(phrase, rule.line)
     if not asked:
         return schema
-    draft = _Draft(_partitions(written, {}), asked, written.categorical)
+    draft = _Draft(_partitions(written, {}), asked, written.among)
     return replace(
         schema, inputs=(*schema.inputs, *map(draft.input, asked, asked.values(), strict=True))
     )
@@ -98,7 +98,10 @@ class _Draft:
     """Reads each phrase as if its column were numeric, and sees what kind of part comes of it."""
 
     def __init__(
-        self, partitions: Mapping[str, Partition], inputs: Iterable[str], marked: Container[str]
+        self,
+        partitions: Mapping[str, Partition],
+        inputs: Iterable[str],
+        marked: Mapping[str, list[str]],
     ) -> None:
         self.marked = marked
         self.partitions, self.computed_with = partitions, dict[str, None]()
@@ -141,6 +144,7 @@ class _Draft:
         words = [phrase for phrase in phrases if not Missing.parse(phrase, self._domain(name))]
         sets = filter(None, map(ONE_OF.fullmatch, words))
         categories = {unmasked(word) for found in sets for word in listed(found[1])}
+        categories.update(self.marked.get(name, ()))
         for phrase in words:
             if NEGATION.fullmatch(phrase):
                 raise ModelError(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fuzzylab.errors import ModelError, choices
 from fuzzylab.model import lookup
-from fuzzylab.model.phrases import VALUE, masked, pattern, unmasked
+from fuzzylab.model.phrases import VALUE, listed, masked, pattern, unmasked
 
 SOLE_OUTPUT = ""  # in place of the name that "add 3" leaves out
 NUMBER_CLASSES, FLAG_CLASSES = "classes that are numbers", "classes that are true or false"
@@ -19,7 +19,10 @@ _RULE = pattern(r"(?:(\d{1,9})[.)] ?)?if (.*)")
 _ELSE = pattern(r"else (.*)")
 _START = pattern(r"start (?:with (.+ at .+?)|(at .+?))\.?")
 _RANGE = pattern(r"(.+) stays between NUMBER and NUMBER\.?")
-_HOLDS = pattern(r"(.+) holds (?:categories|(classes(?: that are (?:numbers|true or false))?))\.?")
+_HOLDS = pattern(
+    r"(.+) holds (?:categories(?:, among them \{([^{}]*)\})?"
+    r"|(classes(?: that are (?:numbers|true or false))?))\.?"
+)
 _FILL = pattern(r"a gap in (.+) counts as (.+?)\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
@@ -67,6 +70,7 @@ class WrittenModel:
     fills: dict[str, str] = field(default_factory=dict)
     manner: dict[str, str] = field(default_factory=dict)
     categorical: dict[str, int] = field(default_factory=dict)  # each with its line
+    among: dict[str, list[str]] = field(default_factory=dict)  # categories that those lines name
     classes: str = ""  # what the output is said to hold
     adds_up: bool = False
     effect_lines: set[int] = field(default_factory=set)
@@ -144,7 +148,10 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
         written.adds_up = True
     elif found := _HOLDS.fullmatch(words):
         written.categorical[unmasked(found[1])] = line
-        written.classes = (found[2] or written.classes).lower()
+        written.among[unmasked(found[1])] = (
+            list(map(unmasked, listed(found[2]))) if found[2] else []
+        )
+        written.classes = (found[3] or written.classes).lower()
     elif ": " in words:
         column, labels = words.split(": ", 1)
         if unmasked(column) in written.partitions:

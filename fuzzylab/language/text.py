@@ -1,10 +1,12 @@
 """A model in words, with the table's own names and units. `syntax` reads these words back."""
 
 import re
+from collections import Counter
 from numbers import Real
 
 import numpy as np
 
+from fuzzylab.cells.spelling import GAPS, identity
 from fuzzylab.language.figures import overall_bracket, rule_bracket
 from fuzzylab.language.syntax import FLAG_CLASSES, NUMBER_CLASSES
 from fuzzylab.model.condition import Condition
@@ -13,7 +15,15 @@ from fuzzylab.model.consequents import ClassShares
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.phrases import VALUE
 from fuzzylab.model.rules import Rule
-from fuzzylab.model.words import counted, fill_text, name_text, number_text, term_text, word_text
+from fuzzylab.model.words import (
+    counted,
+    fill_text,
+    name_text,
+    number_text,
+    quoted,
+    term_text,
+    word_text,
+)
 
 LABELS_HEADING = "Labels (each fades into the next between these values):"
 _NUMERIC = re.compile(r"^[-+.\d]|\*")  # as a number or a formula begins, or goes on
@@ -141,11 +151,22 @@ def kind_texts(model: FuzzyModel) -> list[str]:
         if isinstance(condition, NoneOf)
         or (isinstance(condition, OneOf) and len(condition.categories) > 1)
     }
-    unclear = [n for n in model.variables if model.schema[n].categories and n not in shown]
-    lines = [f"{term_text(name)} holds categories." for name in unclear]
+    lines = []
+    for name in model.variables:
+        if alike := _look_alikes(model.schema[name].categories):
+            among = ", ".join(map(quoted, alike))
+            lines.append(f"{term_text(name)} holds categories, among them {{{among}}}.")
+        elif model.schema[name].categories and name not in shown:
+            lines.append(f"{term_text(name)} holds categories.")
     if classes := _class_kind(model):
         lines.append(f"{term_text(model.schema.outputs[0].name)} holds {classes}.")
     return lines
+
+
+def _look_alikes(categories: tuple[str, ...]) -> list[str]:
+    """Those that a model which did not know them would take for another, or for a gap."""
+    keys = Counter(map(identity, categories))
+    return [word for word in categories if keys[identity(word)] > 1 or word in GAPS]
 
 
 def _class_kind(model: FuzzyModel) -> str:

@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain
 from typing import Any, NoReturn
@@ -124,7 +124,7 @@ class FuzzyModel:
         return type(other) is type(self) and self._essence() == other._essence()
 
     def _essence(self) -> list[Any]:
-        schema = replace(self.schema, inputs=tuple(self.schema[name] for name in self.variables))
+        schema = self.schema.with_only(self.variables)
         return [schema, *(getattr(self, entry.name) for entry in fields(self)[1:] if entry.compare)]
 
     def __hash__(self) -> int:

@@ -53,13 +53,14 @@ def load_model(path: str | os.PathLike[str]) -> FuzzyModel:
 def to_dict(model: FuzzyModel) -> dict[str, Any]:
     """The model as plain JSON values. Equal conditions share one dict."""
     records = _records("condition", model.conditions) | _records("consequent", model.varying)
+    # Whoever gets the file must learn nothing of a column that the model does not use.
+    schema = model.schema.with_only(model.variables)
     return {
         "format": FORMAT,
         "version": VERSION,
         "columns": list(model.schema.names),
-        "reading": model.schema.reading._asdict(),
-        # Whoever gets the file must learn nothing of a column that the model does not use.
-        "inputs": [asdict(model.schema[name]) for name in model.variables],
+        "reading": schema.reading._asdict(),
+        "inputs": [asdict(column) for column in schema.inputs],
         "outputs": [asdict(column) for column in model.schema.outputs],
         "partitions": [
             {"column": name, "names": partition.names, "cores": partition.cores.tolist()}

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from fuzzylab.cells.spelling import quoted
 from fuzzylab.common.drawing import draw_rows
 from fuzzylab.data.matching import matched_frame
 from fuzzylab.data.targets import target_frame
@@ -105,12 +106,23 @@ def model_report(
             ],
             rules_an_example=_TERMS_OF_A_SUM if model.adds_up else _RULES_AN_EXAMPLE,
             figures=figures,
-            columns=pd.DataFrame(
-                table.columns.items() if table else [], columns=["column", "read as"]
-            ),
-            notices=table.notices if table else [],
+            **_reading(model, table),
             provenance=model.provenance,
         )
+
+
+def _reading(model: FuzzyModel, table: Table | None) -> dict[str, Any]:
+    """How the columns were read, without any value of one that the model does not use."""
+    read, notices = {}, []
+    if table:
+        unused = set(table.X.columns) - set(model.variables)
+        read = {n: "no rule uses it" if n in unused else how for n, how in table.columns.items()}
+        silent = tuple(f"Column {quoted(name)} " for name in (*unused, *table.left_out))
+        notices = [notice for notice in table.notices if not notice.startswith(silent)]
+    return {
+        "columns": pd.DataFrame(read.items(), columns=["column", "read as"]),
+        "notices": notices,
+    }
 
 
 def _frames(model: FuzzyModel, X: Any, y: Any) -> Rows:

@@ -191,7 +191,7 @@ def test_a_row_of_totals_is_not_an_example(refusal, row):
 
 def test_a_row_of_averages_is_not_an_example_unless_its_label_is_a_category(read, refusal):
     text = "grade,y\ngood,9\npoor,1\ngood,8\npoor,2\naverage,5\n"
-    assert "line 6: this row holds the totals or averages" in refusal(text)
+    assert "line 6: this row holds the averages" in refusal(text)
     assert len(read(text + "average,5").y) == 6
 
 
@@ -238,3 +238,28 @@ def test_a_missing_file_is_named(tmp_path):
 def test_a_wrong_option_is_refused(read, options):
     with pytest.raises(SettingError):
         read(CLEAN, **options)
+
+
+@pytest.mark.parametrize(
+    "end",
+    ['"$1,000","$10,000"', ",$10000", "Total,$10000\nAvg,$2500", '$1000,$10000\n"$250",$2500'],
+)
+def test_totals_are_found_in_formatted_columns(refusal, end):
+    rows = "".join(f'${100 * n},"${n},000.00"\n' for n in range(1, 5))
+    assert "line 6: this row holds the totals" in refusal(f"a,y\n{rows}{end}\n")
+
+
+def test_a_last_category_that_reads_like_a_summary_is_a_row(read):
+    table = read("rating,y\nGood,1\nPoor,7\nGood,2\nPoor,8\nAverage,3\n")
+    assert len(table.X) == 5
+
+
+@pytest.mark.parametrize("cell", ["\"['a', 'b', 'c']\"", "'80s"])
+def test_single_quotes_that_enclose_no_field_are_text(read, cell):
+    table = read("c,y\n" + f"'A',1\n{cell},2\n" * 3)
+    assert cell.strip('"') in set(table.X["c"])
+
+
+def test_a_rising_input_with_a_name_is_kept(read):
+    table = read("n,threads,y\n" + "".join(f"{n},{n % 3},{n * n}\n" for n in range(1, 31)))
+    assert list(table.X) == ["n", "threads"]
