@@ -31,6 +31,7 @@ lazy from fuzzylab.posthoc.export import export
 lazy from fuzzylab.posthoc.indices import interpretability
 lazy from fuzzylab.posthoc.relevance import relevance
 lazy from fuzzylab.posthoc.selection import select_rules
+lazy from fuzzylab.posthoc.tuning import tune
 lazy from fuzzylab.report.displays import html
 lazy from fuzzylab.report.explanation import Explanation
 lazy from fuzzylab.search.candidate import Candidate
@@ -90,6 +91,7 @@ __all__ = [
     "relevance",
     "select_rules",
     "testing",
+    "tune",
 ]
 
 bound.explain = lambda model, X: Explanation(model, X)

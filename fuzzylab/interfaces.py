@@ -143,6 +143,12 @@ class RuleSelector(Protocol):
     def __call__(self, model: FuzzyModel, data: Dataset, /) -> Front: ...
 
 
+class Tuner(Protocol):
+    """A model of the same columns that fits the rows better."""
+
+    def __call__(self, model: FuzzyModel, data: Dataset, /) -> FuzzyModel: ...
+
+
 class Exporter(Protocol):
     """The model in another format."""
 

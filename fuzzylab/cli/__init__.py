@@ -18,6 +18,7 @@ COMMANDS = {
     "predict": "apply a saved model to a table",
     "explain": "show which rules made each prediction",
     "prune": "select the rules of a saved model that matter",
+    "tune": "fit the fuzzy sets of a saved model to a table",
     "export": "write a saved model in another format",
     "experiment": "run, resume or check a study",
     "plugins": "list the registered components",

@@ -15,8 +15,8 @@ FROM_THE_RUN = ("data", "rng", "seed", "encoding", "max_rules", "evaluator")
 REQUIRED = Parameter.empty
 
 # How many leading parameters of a function are the arguments of its call.
-_ARGUMENTS = dict.fromkeys(("rule_learner", "relevance", "sampler", "rule_selector", "loop"), 2)
-_ARGUMENTS["encoding"] = 0
+_OF_TWO = ("rule_learner", "relevance", "sampler", "rule_selector", "tuner", "loop")
+_ARGUMENTS = dict.fromkeys(_OF_TWO, 2) | {"encoding": 0}
 _NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 
 

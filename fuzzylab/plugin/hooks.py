@@ -17,6 +17,7 @@ HOOKS = {
     "sampler": "fuzzylab_samplers",
     "algorithm": "fuzzylab_algorithms",
     "rule_selector": "fuzzylab_rule_selectors",
+    "tuner": "fuzzylab_tuners",
     "exporter": "fuzzylab_exporters",
     "condition": "fuzzylab_conditions",
     "t_norm": "fuzzylab_t_norms",
@@ -69,6 +70,11 @@ def fuzzylab_algorithms() -> Any:
 @hookspec
 def fuzzylab_rule_selectors() -> Any:
     """From a model to a front of its subsets: see `interfaces.RuleSelector`."""
+
+
+@hookspec
+def fuzzylab_tuners() -> Any:
+    """From a model to one that fits better: see `interfaces.Tuner`."""
 
 
 @hookspec

@@ -2,24 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-from threadpoolctl import threadpool_limits
-
 from fuzzylab.data.dataset import Dataset
-from fuzzylab.errors import DataError, PluginError, SettingError, check_number
+from fuzzylab.errors import DataError, PluginError, SettingError
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.plugin import registry
-from fuzzylab.plugin.binding import Resolved, bind_component, check_settings, resolve_component
+from fuzzylab.plugin.binding import bind_component
+from fuzzylab.posthoc.method import Method
 from fuzzylab.pruning.ranking import encoded_for
 from fuzzylab.search.candidate import Candidate
 from fuzzylab.search.evaluator import score
 from fuzzylab.search.front import ESTIMATE, Front
 from fuzzylab.search.harvest import start_alone
-from fuzzylab.search.plan import resolve
-from fuzzylab.search.provenance import of_rows, settings_record, versions
 from fuzzylab.search.toolbox import seed_from
 
 KEPT = "kept_rules"
@@ -52,28 +47,15 @@ def select_rules(
     return selector.run(model, data, seed_from(random_state))
 
 
-@dataclass(frozen=True)
-class Selector:
+class Selector(Method):
     """A rule selector with its settings and every name looked up, for any process to run."""
-
-    resolved: Resolved
-    settings: Mapping[str, Any]
 
     def run(self, model: FuzzyModel, data: Dataset, seed: int) -> Front:
         model.check_plain("pruned")
-        from_the_run = {"data": data, "seed": seed, "rng": np.random.default_rng(seed)}
-        name, values = self.resolved.name, {"max_rules": None, **self.settings, **from_the_run}
-        with threadpool_limits(1):  # the last digits of BLAS, and so ties, vary with its threads
-            front = self.resolved.bind(values)(model, data)
+        name, front = self.resolved.name, self.call(model, data, seed)
         if not isinstance(front, Front) or not len(front):
             raise PluginError(f"The rule_selector {name!r} must give a Front, not {front!r:.40}.")
-        record = front.provenance or {
-            "seed": seed,
-            "settings": settings_record(self.resolved.in_force(self.settings), self.settings),
-            **of_rows(data),
-            "versions": dict(versions()),
-        }
-        record = record | {"selector": name}
+        record = (front.provenance or self.record(data, seed)) | {"selector": name}
         positions = _positions_by_conditions(model)
         members = []
         for member in front:
@@ -96,28 +78,13 @@ class Selector:
 def resolve_selector(
     method: Any, task: str, options: Mapping[str, Any] | None = None, n_outputs: int = 1
 ) -> Selector:
-    """Look up every name, and refuse any setting that the selector does not take.
-
-    A selector with a setting `Part("algorithm", ...)` receives that algorithm as a plan, which
-    holds all the options that are not the selector's own.
-    """
+    """Look up every name, and refuse any setting that the selector does not take."""
     given = dict(options or {})
     if isinstance(method, Selector):
         if given:
             raise SettingError(f"This selector has its settings already; leave out {[*given]}.")
         return method
-    if given.get("max_rules") is not None:
-        check_number("max_rules", given["max_rules"], 1, whole=True)
-    resolved = resolve_component("rule_selector", method, given)
-    own = {*resolved.settings(), *({"max_rules"} & resolved.defaults.keys())}
-    for key, inner in resolved.nested.items():
-        if inner and inner.kind == "algorithm":
-            passed_on = {name: given.pop(name) for name in list(given) if name not in own}
-            plan = resolve(inner.component, task, passed_on, n_outputs)
-            planned = replace(inner, component=replace(plan, name=inner.name))
-            resolved = replace(resolved, nested={**resolved.nested, key: planned})
-    check_settings(given, own, f"The rule_selector {resolved.name!r}")
-    return Selector(resolved, given)
+    return Selector.of("rule_selector", method, task, given, n_outputs)
 
 
 def _inherited(model: FuzzyModel, member: FuzzyModel, kept: list[int]) -> dict[str, Any]:

@@ -11,7 +11,12 @@ from fuzzylab.testing.model_parts import (
     check_consequent,
     check_t_norm,
 )
-from fuzzylab.testing.on_models import check_exporter, check_relevance, check_rule_selector
+from fuzzylab.testing.on_models import (
+    check_exporter,
+    check_relevance,
+    check_rule_selector,
+    check_tuner,
+)
 from fuzzylab.testing.operators import check_operator
 from fuzzylab.testing.parts import (
     check_algorithm,
@@ -38,6 +43,7 @@ __all__ = [
     "check_rule_selector",
     "check_sampler",
     "check_t_norm",
+    "check_tuner",
 ]
 
 _CHECKS: dict[str, Any] = {
@@ -50,6 +56,7 @@ _CHECKS: dict[str, Any] = {
     "sampler": check_sampler,
     "algorithm": check_algorithm,
     "rule_selector": check_rule_selector,
+    "tuner": check_tuner,
     "exporter": check_exporter,
     "condition": check_condition,
     "t_norm": check_t_norm,

@@ -12,6 +12,7 @@ from fuzzylab.errors import ModelError
 from fuzzylab.plugin.binding import bind_component, signature_of
 from fuzzylab.posthoc.export import export
 from fuzzylab.posthoc.selection import select_rules
+from fuzzylab.posthoc.tuning import tune
 from fuzzylab.testing.contract import PURE, Contract, snapshot
 from fuzzylab.testing.fixtures import sample_data, sample_model
 
@@ -57,6 +58,19 @@ def check_rule_selector(selector: Any, **options: Any) -> None:
     with contract.watching():
         for task in TASKS:
             contract.repeatable(partial(select, task))
+
+
+def check_tuner(tuner: Any, tasks: tuple[str, ...] = TASKS, **options: Any) -> None:
+    """A model of the same columns, the same for the same seed."""
+    contract = Contract("tuner", tuner)
+
+    def tuned(task: str) -> list[Any]:
+        data = sample_data(task, categorical=False)
+        return [tune(sample_model(task), data, method=tuner, **options)]
+
+    with contract.watching():
+        for task in tasks:
+            contract.repeatable(partial(tuned, task))
 
 
 def check_exporter(exporter: Any, **settings: Any) -> None:

@@ -1,0 +1,1 @@
+"""ANFIS: first-order Sugeno rules, by least squares and gradient steps."""

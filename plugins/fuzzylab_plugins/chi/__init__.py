@@ -1,0 +1,1 @@
+"""Chi's classifier, with rule weights."""

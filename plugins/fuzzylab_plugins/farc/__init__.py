@@ -1,0 +1,1 @@
+"""FARC-HD: mined association rules, screened, then selected and tuned."""

@@ -1,0 +1,1 @@
+"""FURIA: unordered rules, grown as RIPPER does and then made fuzzy."""

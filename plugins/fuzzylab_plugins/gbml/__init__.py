@@ -1,0 +1,1 @@
+"""FH-GBML: Pittsburgh evolution of rule sets, with Michigan steps."""

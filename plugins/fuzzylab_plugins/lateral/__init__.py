@@ -1,0 +1,1 @@
+"""Lateral tuning of labels, with rule selection."""

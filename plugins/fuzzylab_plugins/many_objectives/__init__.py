@@ -1,0 +1,1 @@
+"""Search schemes that spread a front along reference directions."""
