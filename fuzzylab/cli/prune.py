@@ -3,14 +3,13 @@
 import io
 import warnings
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 lazy from math import comb
 
 lazy from matplotlib.figure import Figure
 
-from fuzzylab.cli.model_folder import FRONT_PLOT, PLOT_MAKER, RELEVANCE_PLOT, ModelFolder
-from fuzzylab.cli.output import MODEL_FILE, new_folder
+from fuzzylab.cli.model_folder import FRONT_PLOT, PLOT_MAKER, RELEVANCE_PLOT
+from fuzzylab.cli.reworking import add_result_options, given_rows, result_folder
 from fuzzylab.cli.settings import (
     add_search_options,
     add_shorthand,
@@ -18,7 +17,7 @@ from fuzzylab.cli.settings import (
     options_from,
     recorded,
 )
-from fuzzylab.cli.table_options import add_table_options, scoring_table
+from fuzzylab.cli.table_options import add_table_options
 from fuzzylab.errors import DataError, Notice
 from fuzzylab.plugin.components import DEFAULT_MEASURE
 lazy from fuzzylab.cli import pruning_summary, summary
@@ -42,27 +41,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_search_options(parser, "tolerance=0.1 or objectives=mse,rules,rel_ra")
     add_shorthand(parser, "--measure", f"a relevance measure (default: {DEFAULT_MEASURE})")
     add_shorthand(parser, "--refit", "refit consequents, as a sum's are by default", is_switch=True)
-    add("--test", metavar="FILE", help="other rows, on which the error is only reported")
     add("--plots", action="store_true", help="write relevance.svg and front.svg beside the model")
-    add(
-        "--out",
-        type=Path,
-        metavar="DIR",
-        help="write model.json here, or name a .json file (default: a new folder)",
-    )
+    add_result_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-
-    out = arguments.out or new_folder("fuzzylab-pruned")
-    target = out if out.suffix.lower() == ".json" and not out.is_dir() else out / MODEL_FILE
-    folder = ModelFolder(target, [FRONT_PLOT, RELEVANCE_PLOT] * arguments.plots, arguments)
+    plots = [FRONT_PLOT, RELEVANCE_PLOT] * arguments.plots
+    folder = result_folder(arguments, "fuzzylab-pruned", plots)
     whole = load_model(arguments.model)
     options = options_from(arguments)
     selector = resolve_selector(arguments.method, whole.task, options, len(whole.schema.outputs))
-    data, test = _rows(whole, arguments), None
-    if arguments.test:
-        test = _rows(whole, Namespace(**vars(arguments) | {"data": arguments.test, "sample": None}))
+    data, test = given_rows(whole, arguments)
     front = select_rules(whole, data, method=selector, random_state=arguments.seed)
     chosen = recorded(front.best(), class_weight_from(arguments, whole.task))
     measure = _measure_of(selector)
@@ -75,14 +64,8 @@ def run(arguments: Namespace) -> int:
     if 0 < chosen.n_rules <= _MOST_RULES_EXPLAINED:
         print("Why each rule stayed:")
         print(pruning_summary.of_kept_rules(chosen, data, measure.name, values), end="\n\n")
-    print(f"Saved {target}: {chosen.n_rules:,} of the {whole.n_rules:,} rules.")
+    print(f"Saved {folder.model_file}: {chosen.n_rules:,} of the {whole.n_rules:,} rules.")
     return 0
-
-
-def _rows(model: FuzzyModel, arguments: Namespace) -> Dataset:
-    class_weight = class_weight_from(arguments, model.task)
-    table = scoring_table(arguments, model.schema)
-    return model.encode(table.X, table.y, class_weight=class_weight)
 
 
 def _measure_of(selector: Selector) -> Resolved:

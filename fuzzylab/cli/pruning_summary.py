@@ -1,4 +1,4 @@
-"""What `fuzzylab prune` shows: the front beside the whole model, and why each rule stayed."""
+"""What `prune` and `tune` show: the new models beside the old one, and why each rule stayed."""
 
 from typing import Any
 
@@ -23,22 +23,30 @@ _MOST_ROWS_TO_REFIT = 30_000
 
 def of_front(whole: FuzzyModel, front: Front, data: Dataset, test: Dataset | None) -> str:
     """The whole model's line ends the table, for comparison."""
-    errors = [usual_error(whole.schema)]
-    if whole.schema.classes:
-        errors += ["percent_wrong", *["log_loss"] * whole.adds_up]
-    tables = {"": data} if test is None else {"": data, "test ": test}
     chosen, lines = front.best(), []
     for model, scores in [*((member, member.scores) for member in front), (whole, None)]:
-        line: dict[str, Any] = {"rules": model.n_rules}
-        for prefix, rows in tables.items():
-            candidate = Candidate(model, rows)
-            line |= {prefix + name: _value(name, candidate) for name in errors}
+        line = _errors(model, data, test)
         line |= {name: scores[name] for name in front.objectives if scores and name not in line}
         if not whole.adds_up:
             line["rows covered"] = percent_text(model.covered(data).mean())
         line[""] = "<- before" if scores is None else "<- chosen" if model is chosen else ""
         lines.append(line)
     return of_frame(pd.DataFrame(lines))
+
+
+def of_change(before: FuzzyModel, after: FuzzyModel, data: Dataset, test: Dataset | None) -> str:
+    models = {"before": before, "after": after}
+    return of_frame(pd.DataFrame({"": when} | _errors(m, data, test) for when, m in models.items()))
+
+
+def _errors(model: FuzzyModel, data: Dataset, test: Dataset | None) -> dict[str, Any]:
+    errors, line = [usual_error(model.schema)], dict[str, Any](rules=model.n_rules)
+    if model.schema.classes:
+        errors += ["percent_wrong", *["log_loss"] * model.adds_up]
+    for prefix, rows in ({"": data} if test is None else {"": data, "test ": test}).items():
+        candidate = Candidate(model, rows)
+        line |= {prefix + name: _value(name, candidate) for name in errors}
+    return line
 
 
 def of_kept_rules(model: FuzzyModel, data: Dataset, measure: str, values: np.ndarray | None) -> str:

@@ -53,10 +53,10 @@ def of_frame(frame: pd.DataFrame) -> str:
     return "\n".join(line.rstrip() for line in text.splitlines())
 
 
-def of_model(model: FuzzyModel, test: Rows | None) -> str:
+def of_model(model: FuzzyModel, test: Rows | None, how: str = "Chosen") -> str:
     shown = model.subset(range(min(model.n_rules, _MOST_RULES_PRINTED)))
     cut = f"; the first {shown.n_rules} are shown" if shown.n_rules < model.n_rules else ""
-    text = f"Chosen model ({model.n_rules:,} rule{'s' * (model.n_rules != 1)}{cut}):\n{shown}"
+    text = f"{how} model ({model.n_rules:,} rule{'s' * (model.n_rules != 1)}{cut}):\n{shown}"
     if weighting := weighting_text(model):
         text += f"\n\n{weighting}"
     if test is None:

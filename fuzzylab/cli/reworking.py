@@ -1,0 +1,40 @@
+"""What the commands share that make a new model from a saved one and a table."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from fuzzylab.cli.model_folder import ModelFolder
+from fuzzylab.cli.output import MODEL_FILE, new_folder
+from fuzzylab.cli.settings import class_weight_from
+from fuzzylab.cli.table_options import scoring_table
+lazy from fuzzylab.data.dataset import Dataset
+lazy from fuzzylab.model.fuzzy_model import FuzzyModel
+
+
+def add_result_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--test", metavar="FILE", help="other rows, on which the error is only reported")
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="write model.json here, or name a .json file (default: a new folder)",
+    )
+
+
+def result_folder(arguments: Namespace, stem: str, companions: Iterable[str] = ()) -> ModelFolder:
+    out = arguments.out or new_folder(stem)
+    target = out if out.suffix.lower() == ".json" and not out.is_dir() else out / MODEL_FILE
+    return ModelFolder(target, companions, arguments)
+
+
+def given_rows(model: FuzzyModel, arguments: Namespace) -> tuple[Dataset, Dataset | None]:
+    """The rows to work on, and those of `--test`."""
+
+    def read(**source: str | None) -> Dataset:
+        table = scoring_table(Namespace(**vars(arguments) | source), model.schema)
+        return model.encode(table.X, table.y, class_weight=class_weight)
+
+    class_weight = class_weight_from(arguments, model.task)
+    return read(), read(data=arguments.test, sample=None) if arguments.test else None
