@@ -77,8 +77,8 @@ def test_units_change_nothing(algorithm, task):
     expected = fitted(algorithm, task, X, y).model_.outputs(X)
     for moved in (X * 2.0**-30, X + 2.0**30):
         found = fitted(algorithm, task, moved, y).model_.outputs(moved)
-        # `compact` rounds its edges to short decimals, which the units do change.
-        np.testing.assert_allclose(found, expected, atol=0.05 if algorithm == "compact" else 1e-4)
+        rounds = algorithm in ("compact", "tsk")  # to short decimals, which the units do change
+        np.testing.assert_allclose(found, expected, atol=0.05 if rounds else 1e-4)
 
 
 @every_case
@@ -146,6 +146,7 @@ REFUSALS = {
     "uniform_partitions": "works on the encoding 'strong_partitions' alone",
     "rule_subset": "needs rules: give model=",
     "short_rule_base": "holds the rules itself",
+    "short_linear_rules": "holds the rules itself",
     "charged_error": "works with the encoding 'short_rule_base' alone",
     "final_charged_error": "works with the encoding 'short_rule_base' alone",
     "rel_ra": "need the encoding 'rule_subset'",
@@ -168,7 +169,8 @@ REFUSALS_BY_TASK = {
     "classification": dict.fromkeys(
         ["fasart", "l_irl", "nefprox", "s_irl", "wang_mendel", "hedged", "winning_examples"],
         "is for regression",
-    ),
+    )
+    | {"short_linear_rules": "predicts numbers"},
 }
 
 

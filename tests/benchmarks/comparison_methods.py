@@ -117,6 +117,7 @@ _ebm = [f"interpret.glassbox:ExplainableBoosting{task}" for task in ("Regressor"
 METHODS = {
     "compact": Method(_compact, _own_size),
     "compact defaults": Method(_own, _own_size),
+    "tsk": Method(partial(_own, algorithm="tsk"), _own_size, ("numbers", "mixed numbers")),
     "eglfp": Method(partial(_own, algorithm="eglfp", max_rules=30), _own_size, NUMERIC),
     "ex-fuzzy": Method(partial(_estimator, *_ex_fuzzy), _ex_fuzzy_size, NUMERIC),
     "cubist": Method(

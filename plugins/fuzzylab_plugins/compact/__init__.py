@@ -7,7 +7,10 @@ import fuzzylab as fl
 
 @fl.hookimpl
 def fuzzylab_encodings() -> dict[str, Any]:
-    return {"short_rule_base": fl.Lazy(".encoding:ShortRuleBase")}
+    return {
+        "short_rule_base": fl.Lazy(".encoding:ShortRuleBase"),
+        "short_linear_rules": fl.Lazy(".first_order:ShortLinearRules"),
+    }
 
 
 @fl.hookimpl
@@ -48,5 +51,11 @@ def fuzzylab_algorithms() -> dict[str, Any]:
             mutation_rate=0.4,
             patience=8,
             pick_tolerance=0.0,
-        )
+        ),
+        "tsk": fl.Algorithm(
+            "compact",
+            description="A few short rules that each add a sparse linear formula.",
+            tasks=("regression",),
+            encoding="short_linear_rules",
+        ),
     }

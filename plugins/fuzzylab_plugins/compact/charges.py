@@ -26,7 +26,7 @@ _IMPOSSIBLE = 1e9
 
 
 class Charges:
-    """For the choice of the inputs, of a rule's further literals, and of each set's members."""
+    """For the choice of the inputs, of a rule's further literals and slopes, and of sets."""
 
     def __init__(self, sample: Sample, scale: float, max_labels: int) -> None:
         self.lines, self.max_labels, n_rows = sample.lines, max_labels, sample.loss.n_rows
@@ -47,7 +47,8 @@ class Charges:
             + sum([self._for_set(cut) for cut in genome.cuts if cut.members])
             + sum(map(self._for_input, range(len({cut.line for cut in genome.cuts}))))
             + self.per_rule * genome.n_rules
-            + self.per_literal * sum(map(len, genome.rules))
+            + self.per_literal * sum([len(rule) or 1 for rule in genome.rules])
+            + self.per_literal * int(np.count_nonzero(genome.effects[:, len(genome.start) :]))
             + self.per_effect * int(np.count_nonzero(genome.effects))
         )
 

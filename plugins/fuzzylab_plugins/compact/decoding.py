@@ -53,7 +53,7 @@ def _true_model(genome: Genome, encoding: Any) -> fl.FuzzyModel:
     moved = np.abs(genome.effects).sum(axis=1) * numbers.fit.firing.std(axis=1)
     order = np.argsort(-moved, kind="stable").tolist()
     model = _Writer(genome, numbers, encoding).model(order)
-    if scorer.sample.is_whole:
+    if scorer.sample.is_whole or len(encoding.lines.factors):
         return model
     if targets.classes:
         shifts = offsets(model.outputs(data), data.weights, data.baseline)
@@ -76,8 +76,10 @@ def _on_rarer_sides(genome: Genome, encoding: Any) -> Genome:
     scorer, draft = encoding.final, genome.draft()
     shares = scorer.record(genome).shares
     for r, rule in enumerate(genome.rules):
-        if len(rule) == 1 and shares[r] > 0.5 and (rule[0] ^ 1,) not in genome.rules:
-            draft.start = draft.start + genome.effects[r]
+        steps, slopes = np.split(genome.effects[r], [len(genome.start)])
+        is_usual = len(rule) == 1 and shares[r] > 0.5 and not slopes.any()
+        if is_usual and (rule[0] ^ 1,) not in genome.rules:
+            draft.start = draft.start + steps
             draft.rules[r], draft.effects[r] = [rule[0] ^ 1], -genome.effects[r]
     return encoding.tidy(draft)
 
@@ -89,16 +91,15 @@ class _Writer:
 
     def model(self, order: list[int]) -> fl.FuzzyModel:
         """With the rules in this order."""
-        effects = np.zeros((self.genome.n_rules, self.schema.n_scores))
-        effects[:, self.encoding.targets.scores] = self.numbers.effects
-        rules = [fl.Rule(self._conditions(r), tuple(effects[r].tolist())) for r in order]
+        start, consequents = self.encoding.consequents(self.genome, self.numbers, self._start())
+        rules = [fl.Rule(self._conditions(r), consequents[r]) for r in order]
         labelled = {cut.line for cut in self.genome.cuts if not cut.members}
         partitions = {
             self.schema.inputs[line].name: self._partition(line)
             for line in labelled
             if not self.lines.is_gap(line)
         }
-        return fl.FuzzyModel(self.schema, rules, self._start(), partitions, "product", "sum")
+        return fl.FuzzyModel(self.schema, rules, start, partitions, "product", "sum")
 
     def _start(self) -> np.ndarray:
         targets, fit = self.encoding.targets, self.numbers.fit

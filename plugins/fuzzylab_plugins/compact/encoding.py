@@ -13,6 +13,7 @@ from fuzzylab_plugins.compact.decoding import DecodedRules
 from fuzzylab_plugins.compact.genome import Draft, Genome, ramp_lines, without_rules
 from fuzzylab_plugins.compact.lines import Lines
 from fuzzylab_plugins.compact.proposing import Proposer
+from fuzzylab_plugins.compact.rounding import Numbers
 from fuzzylab_plugins.compact.sampling import Drawer, Sample
 from fuzzylab_plugins.compact.scoring import Scorer
 from fuzzylab_plugins.compact.targets import Targets
@@ -22,6 +23,8 @@ _LARGEST_BATCH = 12
 _CLASSES_A_SAMPLE = 16
 _FEWEST_ROWS = 500
 _MOST_FINAL_CELLS = 10_000_000
+
+type Consequents = tuple[np.ndarray, list[tuple[Any, ...]]]
 
 
 class ShortRuleBase:
@@ -63,7 +66,7 @@ class ShortRuleBase:
         self.data, self.rng, self.size_charge = data, rng, size_charge
         self.max_rules = max_rules or max(_DEFAULT_RULES, _RULES_A_CLASS * n_classes)
         self.max_conditions, self.max_labels = int(max_conditions), int(max_labels or MAX_LABELS)
-        self.max_effects = int(max_effects) if n_classes else n_outputs
+        self.max_effects = self._most_effects(int(max_effects))
         # Rules for different classes hardly interfere, so several are edited at once.
         self.batch = max(1, min(n_classes // 3, _LARGEST_BATCH))
         self.growths = -(-growths // self.batch)
@@ -75,7 +78,7 @@ class ShortRuleBase:
         final_rows = min(final_rows, _MOST_FINAL_CELLS // data.n_inputs) // n_outputs
         final_rows = max(final_rows, search_rows)
         drawer = Drawer(data, self.targets, rng)
-        self.lines = Lines(data, data.take(drawer.draw(min(final_rows, 4 * search_rows))[0]))
+        self.lines = self._lines(data.take(drawer.draw(min(final_rows, 4 * search_rows))[0]))
         self._search_on(drawer.draw(search_rows))
         self._pilot = growth.stages(self, self.empty)
         if not self.search.sample.is_whole:
@@ -85,6 +88,12 @@ class ShortRuleBase:
             self._pilot = [self.search.tuned(genome, 2) or genome for genome in stages]
             if final_rows > search_rows:
                 self.final = self._scorer(drawer.draw(final_rows))
+
+    def _most_effects(self, asked: int) -> int:
+        return asked if self.targets.classes else len(self.targets)
+
+    def _lines(self, rows: fl.Dataset) -> Lines:
+        return Lines(self.data, rows)
 
     def _scorer(self, drawn: tuple[np.ndarray, np.ndarray]) -> Scorer:
         sample = Sample(self.data, *drawn, self.lines, self.targets)
@@ -96,7 +105,7 @@ class ShortRuleBase:
 
     @property
     def empty(self) -> Genome:
-        return without_rules(self.search.sample.loss.start)
+        return without_rules(self.search.sample.loss.start, self.lines)
 
     def population(self, n: int) -> list[Genome]:
         """The best of each size, of rule bases that are grown greedily."""
@@ -123,7 +132,9 @@ class ShortRuleBase:
     def tidy(self, draft: Draft) -> Genome:
         """The genome of an edited draft."""
         genome = draft.tidied(self.lines)
-        if len(self.targets) > self.max_effects:  # twins that merge may bring too many together
+        if (
+            genome.effects.shape[1] > self.max_effects
+        ):  # twins that merge may bring too many together
             least = np.argsort(abs(genome.effects), axis=1)[:, : -self.max_effects]
             np.put_along_axis(genome.effects, least, 0, axis=1)
         return genome
@@ -131,13 +142,19 @@ class ShortRuleBase:
     def decode(self, genome: Genome) -> DecodedRules:
         return DecodedRules(genome, self)
 
+    def consequents(self, genome: Genome, numbers: Numbers, start: np.ndarray) -> Consequents:
+        """The start, and each rule's effects on all outputs or classes."""
+        effects = np.zeros((genome.n_rules, self.data.schema.n_scores))
+        effects[:, self.targets.scores] = numbers.effects[:, : len(self.targets)]
+        return start, list(map(tuple, effects.tolist()))
+
     def is_valid(self, genome: Any) -> bool:
         """Tidy, and within the limits on rules, conditions and labels."""
         if not isinstance(genome, Genome) or genome.n_rules > self.max_rules:
             return False
         cuts, rules = genome.cuts, genome.rules
         if not (
-            genome.effects.shape == (len(rules), len(self.targets))
+            genome.effects.shape == (len(rules), self.lines.n_lanes(len(self.targets)))
             and (np.count_nonzero(genome.effects, axis=1) <= self.max_effects).all()
             and genome.ends.shape == (len(cuts), 2)
             and all(np.isfinite(part).all() for part in (genome.ends, genome.effects, genome.start))

@@ -1,7 +1,7 @@
 """Kernels: the scores of a rule base on some rows, and how they move with each of its numbers.
 
-`values` has the two ends of each ramp, then the start of each lane, then an effect for each of
-`terms`, which are pairs of a rule and a lane.
+`values` has the two ends of each ramp, then the start of each of the first lanes, then an effect
+for each of `terms`, which are pairs of a rule and a lane.
 """
 
 import numpy as np
@@ -28,9 +28,9 @@ def fire(
     """Fill the last four, and tell whether all terms are true.
 
     A term is true if some row half meets its rule, and its lift has the sign of its effect by
-    `margin` standard errors.
+    `margin` standard errors. A negative margin leaves the sign free.
     """
-    n_lanes, n = scores.shape
+    (n_lanes, n), first = scores.shape, len(values) - len(terms)
     for s in range(n_ramps):
         foot, steepness = (
             np.float32(values[2 * s]),
@@ -41,19 +41,19 @@ def fire(
     for r in range(len(rules)):
         s, falling = rules[r, 0] >> 1, np.float32(rules[r, 0] & 1)
         for i in range(n):
-            firing[r, i] = abs(falling - degrees[s, i])
+            firing[r, i] = abs(falling - degrees[s, i]) if s >= 0 else ONE
         for c in range(1, rules.shape[1]):
             s, falling = rules[r, c] >> 1, np.float32(rules[r, c] & 1)
             for i in range(n if s >= 0 else 0):
                 firing[r, i] *= abs(falling - degrees[s, i])
     for k in range(n_lanes):
-        start = np.float32(values[2 * n_ramps + k])
+        start = np.float32(values[2 * n_ramps + k]) if 2 * n_ramps + k < first else ZERO
         for i in range(n):
             scores[k, i] = start
     all_true = True
     for t in range(len(terms)):
         r, k = terms[t, 0], terms[t, 1]
-        effect = np.float32(values[2 * n_ramps + n_lanes + t])
+        effect = np.float32(values[first + t])
         lift = square = met = ZERO
         for i in range(n):
             scores[k, i] += effect * firing[r, i]
@@ -61,8 +61,8 @@ def fire(
             lift += part
             square += part * part
             met += ONE if firing[r, i] > HALF else ZERO
-        is_clear = met > 0 and lift * lift > margin * margin * square
-        untrue[t] = effect != 0 and not (is_clear and lift * effect > 0)
+        is_clear = margin < 0 or (lift * lift > margin * margin * square and lift * effect > 0)
+        untrue[t] = effect != 0 and not (met > 0 and is_clear)
         all_true = all_true and not untrue[t]
     return all_true
 
@@ -73,12 +73,11 @@ def differentiate(
     directions: Array, residual: Array, jacobian: Array,
 ) -> None:  # fmt: skip
     """Fill a line for each value, and a last one with the residual."""
-    n_lanes, n = directions.shape
-    first = 2 * n_ramps + n_lanes
+    n, first = directions.shape[1], len(values) - len(terms)
     for line in range(2 * n_ramps):
         for i in range(n):
             jacobian[line, i] = ZERO
-    for k in range(n_lanes):
+    for k in range(first - 2 * n_ramps):
         for i in range(n):
             jacobian[2 * n_ramps + k, i] = directions[k, i]
     for t in range(len(terms)):

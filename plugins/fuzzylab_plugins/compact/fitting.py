@@ -36,13 +36,13 @@ class Fit:
         )
         self.x = self.degrees[:n_ramps].copy()
         self.firing = np.empty((genome.n_rules, n), np.float32)
-        self.scores = np.empty((len(genome.start), n), np.float32)
+        self.scores = np.empty((genome.effects.shape[1], n), np.float32)
         self.untrue = np.empty(len(self.terms), np.bool_)
         effects = genome.effects[genome.effects != 0]
         self.values = np.concatenate([genome.ends[:n_ramps].ravel(), genome.start, effects])
         self.first = len(self.values) - len(effects)
         self.frozen = np.zeros(len(genome.cuts), np.bool_)
-        self.signs = np.sign(effects)
+        self.signs = np.sign(effects) * (sample.margin >= 0)
         self._priors = n_ramps, len(effects), sample.loss.ridge
         self.jacobian = np.empty((len(self.values) + 1, n), np.float32)
         self._linearised: np.ndarray | None = None
@@ -177,7 +177,7 @@ class Fit:
         values = self.values + step
         stepping.separate(self.lines, values, self.sample.lines.limits)
         effects = values[self.first :]
-        effects *= effects * self.signs > _DEAD
+        effects *= (effects * self.signs > _DEAD) | (self.signs == 0)
         return values
 
     def tuned(self) -> Genome:

@@ -32,7 +32,7 @@ class Genome:
         rules: the sorted literals of each. Literal 2s is "above cut s" or "in its set", and
             2s + 1 is the opposite.
         effects: rules x lanes; most are 0 where there are many classes.
-        start: the score of each lane before any rule.
+        start: the score of each lane before any rule. The lanes of slopes have none.
     """
 
     cuts: tuple[Cut, ...]
@@ -61,8 +61,9 @@ class Genome:
         return Draft(list(self.cuts), self.ends.tolist(), rules, [*self.effects.copy()], self.start)
 
 
-def without_rules(start: np.ndarray) -> Genome:
-    return Genome((), np.zeros((0, 2)), (), np.zeros((0, len(start))), start.astype(float))
+def without_rules(start: np.ndarray, lines: Lines) -> Genome:
+    effects = np.zeros((0, lines.n_lanes(len(start))))
+    return Genome((), np.zeros((0, 2)), (), effects, start.astype(float))
 
 
 def padded(rules: Sequence[Sequence[int]]) -> np.ndarray:
@@ -102,21 +103,24 @@ class Draft:
 
     def tidied(self, lines: Lines) -> Genome:
         """Sorted, with twins merged, and without idle literals, idle rules or unused cuts."""
-        cuts, ends, start = self.cuts, self.ends, self.start
+        cuts, ends, start, n_starts = self.cuts, self.ends, self.start, len(self.start)
         order = sorted(range(len(cuts)), key=lambda s: (cuts[s], ends[s][0] + ends[s][1]))
         in_order = [cuts[s] for s in order]
         renamed = _renaming(order, len(cuts))
         merged: dict[tuple[int, ...], np.ndarray] = {}
         for rule, effects in zip(self.rules, self.effects, strict=True):
-            if not rule:
-                start = start + effects
-            elif key := _essential(sorted([renamed[literal] for literal in rule]), in_order):
+            key = _essential(sorted([renamed[literal] for literal in rule]), in_order)
+            if not rule:  # only its slopes need a rule
+                start, effects = start + effects[:n_starts], np.r_[0 * start, effects[n_starts:]]
+            if key or not rule:
                 merged[key] = merged[key] + effects if key in merged else effects
         for key in [key for key in merged if len(key) == 1 and key[0] & 1]:
             other = merged.get((key[0] ^ 1,))  # the two sides of a cut say one thing
-            if other is not None and ((other != 0) == (merged[key] != 0)).all():
-                start, merged[key[0] ^ 1,] = start + merged[key], other - merged.pop(key)
-        all_effects = np.array([*merged.values()], float).reshape(-1, len(start))
+            is_plain = other is not None and not other[n_starts:].any()
+            if is_plain and ((other != 0) == (merged[key] != 0)).all():
+                start = start + merged[key][:n_starts]
+                merged[key[0] ^ 1,] = other - merged.pop(key)
+        all_effects = np.array([*merged.values()], float).reshape(-1, lines.n_lanes(n_starts))
         is_live = all_effects.any(axis=1)
         rules = [rule for rule, lives in zip(merged, is_live.tolist(), strict=True) if lives]
         used = sorted({literal >> 1 for rule in rules for literal in rule})

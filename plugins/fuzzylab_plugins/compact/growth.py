@@ -52,7 +52,7 @@ def hidden_pair(encoding: Any, best: Genome) -> Genome | None:
     ]
     signs = np.array([sample.x[line] > middle for line, middle in splits], np.float32)
     signs -= signs.mean(axis=1, keepdims=True)
-    errors = survey.fit.directions * survey.residual
+    errors = survey.fit.directions[: len(best.start)] * survey.residual
     lane = int((errors**2).sum(axis=1).argmax())
     weighted = signs * errors[lane]
     links = weighted @ signs.T / np.sqrt(weighted**2 @ (signs**2).T + 1e-9)
@@ -69,5 +69,5 @@ def hidden_pair(encoding: Any, best: Genome) -> Genome | None:
         is_low = kind == NUMBER and np.mean(sample.x[line] > middle) > 0.6
         literals.append(draft.add_cut(Cut(kind, line, members.tobytes()), ends) ^ int(is_low))
         links[pair] *= -1 if is_low else 1
-    draft.add_rule(literals, 0.5 * np.sign(links[pair]) * np.eye(len(errors))[lane])
+    draft.add_rule(literals, 0.5 * np.sign(links[pair]) * np.eye(best.effects.shape[1])[lane])
     return encoding.search.tuned(encoding.tidy(draft), _STEPS)

@@ -20,6 +20,7 @@ class Lines:
         limits: lines x 2: where ramps may lie.
         is_whole: whether an input holds whole numbers.
         sizes: the number of each line's categories.
+        factors: the lines that a rule may have a slope on.
     """
 
     def __init__(self, data: fl.Dataset, sample: fl.Dataset) -> None:
@@ -60,9 +61,14 @@ class Lines:
         self.limits = ((limits - self.centres) / self.spans).T.clip(-_FAR, _FAR).copy()
         self.is_whole = (ordered == ordered.round()).all(axis=1)
         self.sizes = np.array([len(columns[v].categories) for v in self.inputs])
+        self.factors = np.zeros(0, np.int64)
 
     def __len__(self) -> int:
         return len(self.inputs)
+
+    def n_lanes(self, n_targets: int) -> int:
+        """A lane for each target, and then as many again for each of the `factors`."""
+        return n_targets * (1 + len(self.factors))
 
     def is_gap(self, line: int) -> bool:
         return line >= len(self.centres)

@@ -18,13 +18,16 @@ _HOPELESS = 80  # log odds against a row's class; float32 holds their exponentia
 class Squares:
     """N log(MSE) of scores that are clipped to the targets' ranges.
 
-    With several outputs a row stands for one of them, which `lanes` marks.
+    With several outputs a row stands for one of them, which `lanes` marks. Each line of `factors`
+    adds as many lanes again, whose scores are multiplied by it.
     """
 
     def __init__(
-        self, targets: np.ndarray, weights: np.ndarray, lanes: np.ndarray, ranges: np.ndarray
-    ) -> None:
-        self.lanes, self.targets = lanes, (targets * lanes).sum(axis=0)
+        self, targets: np.ndarray, weights: np.ndarray, lanes: np.ndarray, ranges: np.ndarray,
+        factors: np.ndarray,
+    ) -> None:  # fmt: skip
+        self.lanes = np.concatenate([lanes, *(factors[:, None] * lanes)])
+        self.targets = (targets * lanes).sum(axis=0)
         self.low, self.high = ranges.T.astype(np.float32) @ lanes
         self.roots, self.n_rows = np.sqrt(weights), float(weights.sum())
         self.least = max(_EXACT, len(weights) ** -3.0)  # a few rows cannot vouch for less

@@ -32,7 +32,7 @@ def draw_probes(survey: Survey, rng: np.random.Generator, may_add: bool) -> list
         r, lane = int(which * genome.n_rules), lanes[turn % len(lanes)]
         rule = genome.rules[r]
         at = int(where * len(rule))
-        if kind < 0.8 or not may_add:
+        if kind < 0.8 or not (may_add and rule):
             base = rule if kind < 0.35 else rule[:at] + rule[at + 1 :]
             probes[base, NOBODY - r] = Probe(base, own[r], r)
         else:
@@ -50,4 +50,7 @@ def _by_need(survey: Survey, rng: np.random.Generator) -> list[int]:
     if len(directions) == 1:
         return [0]
     need = directions**2 @ survey.residual**2
+    if (n_starts := len(survey.genome.start)) < len(need):  # a slope that serves may serve again
+        need = 0.1 + np.count_nonzero(survey.genome.effects, axis=0)
+        need[:n_starts] = need.sum()
     return np.argsort(rng.exponential(size=len(need)) / (need + 1e-30)).tolist()

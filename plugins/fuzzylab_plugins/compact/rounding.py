@@ -28,7 +28,9 @@ def rounded(genome: Genome, firmness: np.ndarray, encoding: Any) -> Numbers:
     centres, spans = lines.centres[of_ends], lines.spans[of_ends]
     low, high = encoding.data.schema.bounds[of_ends, :2].T
     exact = (centres + spans * genome.ends.ravel()[: len(of_ends)]).clip(low, high)
-    units = targets.spreads[targets.scores]
+    units = np.outer(
+        1 / np.r_[1, lines.spans[lines.factors]], targets.spreads[targets.scores]
+    ).ravel()
     # A step of this size costs a third of what chance does, or as much of a 2,000th of the loss.
     leeway = 2 * np.sqrt(max(1.0, scorer.sample.bulk / 2000) / (firmness.astype(float) + 1e-12))
     rules, lanes = genome.effects.nonzero()

@@ -47,7 +47,7 @@ class Sample:
         trials: the independent observations that each row stands for.
         centred: lanes x rows: each row's part in a rule's lift.
         in_table: the same, with those of the rows that were not drawn.
-        margin: the lift that a rule needs, in its standard errors.
+        margin: the lift that a rule needs, in its standard errors. A formula needs none.
         bulk: about how many rows' worth of evidence it holds.
     """
 
@@ -77,11 +77,16 @@ class Sample:
             self.loss = (Logistic if len(y) == 1 else Softmax)(y, weights)
         else:
             lanes = np.eye(n_outputs, dtype=np.float32).repeat(len(rows), axis=1)
-            self.loss = Squares(y, weights, lanes, targets.standard(targets.ranges)[targets.scores])
-        constant = np.tile(self.loss.start.astype(np.float32)[:, None], self.n_rows)
+            ranges = targets.standard(targets.ranges)[targets.scores]
+            self.loss = Squares(y, weights, lanes, ranges, self.x[lines.factors])
+            self.centred = np.tile(self.centred, (1 + len(lines.factors), 1))
+        constant = np.zeros_like(self.centred)
+        constant[: len(y)] = self.loss.start[:, None]
         self.bulk = min(self.loss.evidence(self.loss.measure(constant)[0]), self.n_rows)
         self.in_table = np.tile(found * factors / n_outputs, n_outputs)
         self.margin = (0.01 if self.is_whole else 2.0) * n_outputs**0.5
+        if len(lines.factors):
+            self.margin = -np.inf
 
     @property
     def n_rows(self) -> int:

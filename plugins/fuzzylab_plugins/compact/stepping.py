@@ -81,7 +81,7 @@ def hold(
 ) -> bool:  # fmt: skip
     """Put a spring on each bound that `reach` times the step would cross. Was there any?
 
-    A ramp has a bound before, between and after its ends, and an effect keeps its sign.
+    A ramp has a bound before, between and after its ends, and an effect keeps any sign it has.
     """
     found = False
     for bound in range(len(held)):
@@ -89,6 +89,8 @@ def hold(
         if s >= len(lines):
             t = bound - 3 * len(lines)
             a = len(values) - len(signs) + t
+            if not signs[t]:
+                continue
             low, high, least = (-1, a, 0.0) if signs[t] > 0 else (a, -1, 0.0)
         elif place == 1:
             low, high = 2 * s, 2 * s + 1

@@ -8,7 +8,7 @@ from scipy import linalg
 import fuzzylab as fl
 from fuzzylab.errors import Notice
 
-_MOST_OUTPUTS, _ROWS_TO_CHOOSE_BY = 8, 2000
+MOST_OUTPUTS, _ROWS_TO_CHOOSE_BY = 8, 2000
 _MOST_STRAYS = 3
 _STRAY_DISTANCE = 30.0
 
@@ -39,9 +39,9 @@ class Targets:
         spreads = np.average((values - self.centres[:, None]) ** 2, axis=1, weights=counts) ** 0.5
         self.spreads = np.where(spreads > 0, spreads, 1.0)
         self.scores = np.arange(len(spreads))
-        if len(spreads) > _MOST_OUTPUTS:
+        if len(spreads) > MOST_OUTPUTS:
             some = self.standard(values[:, :: -(-data.n_rows // _ROWS_TO_CHOOSE_BY)])
-            self.scores = np.sort(linalg.qr(some.T, mode="r", pivoting=True)[1][:_MOST_OUTPUTS])
+            self.scores = np.sort(linalg.qr(some.T, mode="r", pivoting=True)[1][:MOST_OUTPUTS])
         self.means = np.zeros(len(self.scores))
         self.variance = float(np.mean(spreads**2))
         errors = (data.targets - self.centres[:, None]) ** 2 - (values - self.centres[:, None]) ** 2
