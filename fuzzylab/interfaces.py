@@ -72,6 +72,19 @@ class Encoding(Protocol):
     def is_valid(self, genome: Any) -> bool: ...
 
 
+class BatchEncoding(Encoding, Protocol):
+    """An encoding without a rule learner, whose genomes are too quick to handle one by one.
+
+    If each objective has the method `many(batch, data)`, which gives its value for every genome,
+    a generation is scored in one call. A crossover may likewise have `many(genomes)`, which gives
+    the children of the first two genomes, then of the next two, and leaves them as they are.
+    Whatever a user registers in the toolbox is still called for one individual at a time.
+    """
+
+    def decode_many(self, genomes: Sequence[Any]) -> Any:
+        """The `batch`: any object whose `n_rules` is an array with a count for each genome."""
+
+
 class RuleLearner(Protocol):
     """Rules for these partitions. It is pure, and may run on several threads at once.
 

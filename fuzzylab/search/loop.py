@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from deap import base
 
 from fuzzylab.errors import PluginError
+from fuzzylab.search import batches
 from fuzzylab.search.deap_parts import undecorated
 from fuzzylab.search.deap_selection import Selection, by_front
 from fuzzylab.search.evaluator import within_limit
@@ -48,6 +49,13 @@ class Search:
         if role in run.replaced:
             return guarded(role, operator, self.toolbox, tuned=False)
         return operator  # guarded when its tuning was added
+
+    def mate_pairs(self, parents: Sequence[Individual]) -> list[Individual]:
+        """The children of the first two parents, then of the next two, and so on."""
+        if parents and batches.can_mate(self.toolbox):
+            return batches.mate(self.toolbox, parents)
+        pairs = zip(parents[::2], parents[1::2], strict=True)
+        return [child for pair in pairs for child in self.mate(*pair)]
 
     def score(self, individuals: Iterable[Individual]) -> list[Individual]:
         """Those that the budget still pays for, from the first on, each with its new fitness."""

@@ -13,7 +13,7 @@ from deap import base
 from fuzzylab.data.dataset import Dataset
 from fuzzylab.data.encoding import encode
 from fuzzylab.errors import ModelError, PluginError, SettingError, TooManyRules
-from fuzzylab.search import deap_parts, variation
+from fuzzylab.search import batches, deap_parts, variation
 from fuzzylab.search.deap_selection import Selection
 from fuzzylab.search.deap_variation import Variation
 from fuzzylab.search.evaluator import penalties
@@ -88,6 +88,9 @@ def seed_from(random_state: Any) -> int:
 
 def score_all(toolbox: base.Toolbox, individuals: Sequence[Individual]) -> None:
     """Give each individual its fitness, through the toolbox's own `map` and `evaluate`."""
+    if individuals and batches.can_score(toolbox):
+        batches.score(toolbox, individuals)
+        return
     evaluate = toolbox.evaluate
     if "evaluate" in toolbox.run.replaced:
         evaluate = partial(_penalising, evaluate, toolbox.run.evaluator.weights)

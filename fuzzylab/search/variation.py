@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import prod
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ def unchanged(*individuals: Individual) -> tuple[Individual, ...]:
 
 
 def best_first(individuals: Sequence[Individual], k: int) -> list[Individual]:
-    return sorted(individuals, key=lambda individual: individual.fitness, reverse=True)[:k]
+    return sorted(individuals, key=attrgetter("fitness.wvalues"), reverse=True)[:k]
 
 
 def any_parents(population: Sequence[Individual], k: int, rng: np.random.Generator) -> list[Any]:
