@@ -52,6 +52,7 @@ lazy from fuzzylab.pruning.ranking import (
 lazy from fuzzylab.search.evaluator import score
 lazy from fuzzylab.search.front import ESTIMATE
 lazy from fuzzylab.search.harvest import non_dominated
+lazy from fuzzylab.search.pool import pooled_model
 
 __all__ = [
     "ANY",
@@ -98,6 +99,7 @@ __all__ = [
     "number_text",
     "output_units",
     "pattern",
+    "pooled_model",
     "quoted",
     "refitted_sum",
     "registered_name",

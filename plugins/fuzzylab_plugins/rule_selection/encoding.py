@@ -1,14 +1,13 @@
 """A genome with one bit for each rule of a pool."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab.errors import PluginError, SettingError, check_choice
-from fuzzylab.interfaces import TooManyRules
-from fuzzylab.kit import MAX_RULES, by_rank, encoded_for, measured
+from fuzzylab.errors import PluginError, check_choice
+from fuzzylab.kit import by_rank, encoded_for, measured, pooled_model
 from fuzzylab_plugins.rule_selection.greedy import greedy_orders
 from fuzzylab_plugins.rule_selection.pool import Pool, Subset
 from fuzzylab_plugins.rule_selection.sampling import SEARCH_ROWS, check_rows
@@ -48,10 +47,7 @@ class RuleSubsets:
     ) -> None:
         check_rows(search_rows)
         check_choice("greedy", greedy, (True, False))
-        if model is None:
-            model = _learnt(pool, data, partitioning)
-        elif not isinstance(model, fl.FuzzyModel):
-            raise SettingError(f"model must be a FuzzyModel, not {model!r:.60}.")
+        model = pooled_model(model, pool, data, partitioning)
         self.model, self.rng, self.greedy = model, rng, greedy
         self.pool = Pool(model, encoded_for(model, data, None), refit, search_rows)
         self.relevance = None if measure is None else measured(measure, model, data)
@@ -101,20 +97,3 @@ def _spread(longest: int, count: int) -> list[int]:
     count = min(count, longest)
     steps = np.linspace(1, 0, count) ** 2 * (longest - count)
     return (steps.round().astype(int) + np.arange(count, 0, -1)).tolist()
-
-
-def _learnt(learner: Any, data: fl.Dataset, partitioning: Any) -> fl.FuzzyModel:
-    if learner is None:
-        raise SettingError("'rule_subset' needs rules: give model=, or a rule learner as pool=.")
-    grid = partitioning and partitioning.decode(partitioning.population(1)[0])
-    if "max_rules" in getattr(learner, "keywords", ()):
-        learner = partial(learner, max_rules=None)  # the limit is on subsets, not on the pool
-    try:
-        rules = learner(data, grid)
-        if rules.n_rules > MAX_RULES:
-            raise TooManyRules(rules.n_rules)
-    except TooManyRules as excess:
-        raise SettingError(
-            f"{excess.n_rules:,} candidate rules are too many. Use fewer labels or inputs."
-        ) from None
-    return fl.Candidate(rules, data).model
