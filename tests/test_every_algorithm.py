@@ -20,7 +20,7 @@ CASES = [
     (name, task)
     for name in fl.registry.names("algorithm")
     for task in tasks_of(name)
-    if name != "rule_subset"  # it needs a model
+    if name not in ("rule_subset", "lateral_tuning")  # they need a model
 ]
 every_case = pytest.mark.parametrize(("algorithm", "task"), CASES)
 
@@ -145,6 +145,10 @@ REFUSALS = {
     "placed_partitions": "works on the encoding 'strong_partitions' alone",
     "uniform_partitions": "works on the encoding 'strong_partitions' alone",
     "rule_subset": "needs rules: give model=",
+    "shifted_labels": "needs rules: give model=",
+    "integer_partitions": "works on the encoding 'strong_partitions' alone",
+    "tuning_error": "works with the encoding 'shifted_labels' alone",
+    "farc_fitness": "works with the encoding 'shifted_labels' alone",
     "short_rule_base": "holds the rules itself",
     "short_linear_rules": "holds the rules itself",
     "charged_error": "works with the encoding 'short_rule_base' alone",
@@ -156,6 +160,8 @@ REFUSALS = {
 REFUSALS_BY_TASK = {
     "regression": dict.fromkeys(
         [
+            "association_rules",
+            "prescreened",
             "ishibuchi",
             "f_score",
             "percent_correct",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -52,15 +53,15 @@ def score(toolbox: Any, individuals: Sequence[Individual]) -> None:
 
 def _weighted_values(evaluator: Evaluator, genomes: Sequence[Any]) -> list[tuple[float, ...]]:
     batch, lines = evaluator.encoding.decode_many(genomes), []
-    too_large = (batch.n_rules > evaluator.limit).nonzero()[0].tolist()
+    too_large = [(at, n) for at, n in enumerate(batch.n_rules.tolist()) if n > evaluator.limit]
     for (name, objective), weight in zip(
         evaluator.objectives.items(), evaluator.weights, strict=True
     ):
         values: Any = objective.many(batch, evaluator.sample)  # type: ignore[attr-defined]
-        if np.shape(values) != (len(genomes),) or not np.isfinite(values).all():
+        line = np.multiply(values, weight).ravel().tolist()
+        if len(line) != len(genomes) or not isfinite(sum(line)):
             raise PluginError(f"`many` of {name!r} must give a finite number for each genome.")
-        line = np.multiply(values, weight).tolist()
-        for at in too_large:
-            line[at] = weight * penalties((weight,), int(batch.n_rules[at]))[0]
+        for at, n_rules in too_large:
+            line[at] = weight * penalties((weight,), n_rules)[0]
         lines.append(line)
     return list(zip(*lines, strict=True))

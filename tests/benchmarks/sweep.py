@@ -104,7 +104,10 @@ def cases(problem):
             "command fit": lambda: [*fit, problem.file("csv", task)],
         }
 
-    for name in set(fl.registry.names("algorithm")) - {"rule_subset"}:  # that is selector spea2
+    for name in set(fl.registry.names("algorithm")) - {
+        "rule_subset",
+        "lateral_tuning",
+    }:  # need a model
         for task in tasks_of(name):
             found |= {f"{way} {name} {task}": f for way, f in algorithm(name, task).items()}
     for name in fl.registry.names("relevance"):

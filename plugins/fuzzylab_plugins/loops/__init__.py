@@ -7,4 +7,4 @@ import fuzzylab as fl
 
 @fl.hookimpl
 def fuzzylab_loops() -> dict[str, Any]:
-    return {"mu_plus_lambda": fl.Lazy(".mu_plus_lambda:mu_plus_lambda")}
+    return {name: fl.Lazy(f".{name}:{name}") for name in ("mu_plus_lambda", "chc")}
