@@ -53,6 +53,9 @@ def association_rules(
         warnings.warn(
             "There are too many itemsets, so only the most telling were mined.", Notice, 2
         )
+    if lacking := sum(not len(own) for own in found):
+        text = f"No rule is confident enough for {lacking} of the {len(classes)} classes"
+        warnings.warn(f"{text}; a lower min_confidence or more labels may find some.", Notice, 2)
     return fl.GridRules(
         grid,
         data,

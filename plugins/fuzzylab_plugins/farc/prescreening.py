@@ -59,7 +59,8 @@ def prescreened(
 def _covering(matches: Any, in_class: np.ndarray, weights: np.ndarray, times: int) -> list[int]:
     """The rules of one class, as they are picked. `matches` is rules x rows, sparse by rules."""
     prior = weights @ in_class / weights.sum()
-    covered, is_free, picked = np.zeros(len(weights)), np.ones(matches.shape[0], bool), []
+    covered, is_free = np.zeros(len(weights)), np.ones(matches.shape[0], bool)
+    picked: list[int] = []
     while True:
         left = np.where(covered < times, weights / (covered + 1), 0.0)
         own, totals = matches @ (left * in_class), matches @ left
@@ -78,7 +79,7 @@ def _sampled(data: fl.Dataset, n_rows: int) -> fl.Dataset:
         return data
     by_class = [np.flatnonzero((data.y == k) & (data.weights > 0)) for k in np.unique(data.y)]
     by_class.sort(key=len)
-    rows, weights = [], []
+    rows, weights = list[int](), list[float]()
     for at, own in enumerate(by_class):
         count = max(1, (n_rows - len(rows)) // (len(by_class) - at))
         drawn = kit.draw_rows(own, count).tolist()

@@ -12,7 +12,7 @@ from fuzzylab_plugins.lateral.encoding import ShiftedLabels
 
 
 class PcblxHux:
-    """Crossover: half of the unlike bits are swapped, and each shift is drawn around its parent's."""
+    """Crossover: half of the unlike bits swap, and each shift is drawn around its parent's."""
 
     def __init__(self, encoding: Any, rng: np.random.Generator) -> None:
         if not isinstance(encoding, ShiftedLabels):

@@ -53,7 +53,7 @@ class Labels:
     def _may_move(self, domain: fl.Domain, data: fl.Dataset) -> bool:
         cores, column = domain.labels.cores, domain.column
         rooms = cores[1:, 0] - cores[:-1, 1]
-        if not len(rooms) or rooms.min() <= _NARROWEST * max(abs(cores).max(), 1e-200):
+        if not len(rooms) or rooms.min() <= _NARROWEST * abs(cores).max(initial=1e-200):
             return False
         if column in self.model.schema.outputs:
             return bool(self.offsets)
@@ -93,7 +93,9 @@ class Labels:
         if self.offsets and outputs != model.domains.outputs:
             numbers = [_centroids(d) + own for d, own in zip(outputs, self.offsets, strict=True)]
             rules = [
-                r._replace(consequent=tuple(map(np.ndarray.item, numbers, r.labels or ())))
+                r._replace(
+                    consequent=tuple(map(np.ndarray.item, numbers, r.labels or (), strict=True))
+                )
                 for r in rules
             ]
         return replace(model, rules=rules, partitions=partitions, observed=None, scores={})

@@ -85,7 +85,7 @@ def _sources(model: fl.FuzzyModel) -> list[str | fl.Condition]:
 def packed_rules(labels: Labels) -> Rules:
     model, zero = labels.model, len(labels.edges) - 2
     line_of = {source: line for line, source in enumerate(_sources(model))}
-    slots = [(0, OPEN, OPEN, OPEN, OPEN)]
+    slots: list[tuple[int, ...]] = [(0, OPEN, OPEN, OPEN, OPEN)]
     for c in model.conditions:
         if type(c) is fl.Labels:
             left, right = (labels.first[c.column] + at for at in (2 * c.first, 2 * c.last + 1))

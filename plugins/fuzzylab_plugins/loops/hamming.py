@@ -61,7 +61,7 @@ class InferredBits:
         known = np.concatenate([_genes(individual) for individual in population])
         self.are_whole = known.dtype.kind != "f"
         known = known[np.isfinite(known)].astype(float)
-        self.low, high = (known.min(), known.max()) if known.size else (0.0, 0.0)
+        self.low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 0.0)
         self.scale = 1.0 if self.are_whole else (2**_BITS_A_NUMBER - 1) / (high - self.low or 1.0)
 
     def __call__(self, paired: Sequence[fl.Individual]) -> np.ndarray:

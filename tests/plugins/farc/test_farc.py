@@ -127,6 +127,13 @@ def test_another_learner_is_screened():
     assert 0 < pool("prescreened", learner="ishibuchi").n_rules < pool("ishibuchi").n_rules
 
 
+def test_a_class_without_a_rule_gets_a_notice():
+    with pytest.warns(Notice, match="for 3 of the 3 classes"):
+        options = {"min_confidence": 1, "evaluations": 120}
+        model = fl.FuzzyClassifier("farc_hd", options=options).fit(X, y).model_
+    assert set(model.predict(X)) == {np.bincount(y).argmax()}
+
+
 def test_large_jobs_are_cut_with_a_notice(monkeypatch):
     rare = np.where(np.arange(80) == X["in0"].argmax(), 3, y)
     with pytest.warns(Notice, match="mined from 40 random rows"):

@@ -72,7 +72,7 @@ def test_crossover_swaps_half_the_unlike_bits_and_draws_near_each_parent():
 def test_batches_give_what_single_calls_do():
     batched, single, threaded = toolbox_of(), toolbox_of(), toolbox_of(n_jobs=3)
     for role in ("mate", "evaluate"):
-        single.register(role, lambda *given, call=getattr(single, role): call(*given))
+        single.register(role, getattr(single, role))
     fronts = [fl.evolve(toolbox, 300) for toolbox in (batched, single, threaded)]
     assert list(fronts[0]) == list(fronts[1]) == list(fronts[2])
     assert fronts[0].logbook == fronts[1].logbook

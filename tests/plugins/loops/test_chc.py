@@ -24,7 +24,7 @@ def test_distances_are_those_of_gray_codes_written_out():
         return "".join(f"{code ^ code >> 1:030b}" for code in codes)
 
     texts = list(map(written, genomes))
-    expected = [sum(map(str.__ne__, *texts[at : at + 2])) for at in range(0, 20, 2)]
+    expected = [sum(map(str.__ne__, *texts[at : at + 2], strict=True)) for at in range(0, 20, 2)]
     assert DeclaredBits(bits)(individuals(*genomes)).tolist() == expected
 
 
