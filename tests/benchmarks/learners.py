@@ -41,8 +41,8 @@ def error(names=NINE):
         splits = list(folds(name))
         rows.append({"set": name, **{a: held_out(a, splits) for a in ("wang_mendel", *LEARNERS)}})
         if name == "quake":
-            bare = {a: held_out(a, splits, rule_learner=a) for a in LEARNERS}
-            rows.append({"set": "quake, not hedged", "wang_mendel": "", **bare})
+            hedged = {a: held_out(a, splits, rule_learner="hedged") for a in LEARNERS}
+            rows.append({"set": "quake, hedged", "wang_mendel": "", **hedged})
     show(rows)
 
 

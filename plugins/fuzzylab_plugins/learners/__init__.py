@@ -22,11 +22,12 @@ def fuzzylab_rule_learners() -> dict[str, Any]:
 def fuzzylab_algorithms() -> dict[str, Any]:
     return {
         name: fl.Algorithm(
+            # Unused until a wrapper such as `hedged` is the rule_learner: it then wraps this one.
+            fl.Algorithm(learner=name),
             description=description,
             tasks=("regression",),
             encoding=None if name == "fasart" else "uniform_partitions",
-            rule_learner="hedged",
-            learner=name,
+            rule_learner=name,
             objectives=("mse", "rules"),
             estimate="penalised_error",
             ranking="ols",

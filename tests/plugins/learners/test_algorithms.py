@@ -176,14 +176,18 @@ def test_s_irl_covers_the_range_from_a_users_partition():
 
 @each_learner
 def test_hedging_leaves_useful_rules_alone(name):
-    assert fit(name, *wave()) == fit(name, *wave(), rule_learner=name)
+    bare, hedged = fit(name, *wave()), fit(name, *wave(), rule_learner="hedged")
+    assert bare == hedged
+    assert "hedged" not in str(bare.provenance)
+    assert hedged.provenance["settings"]["learner"] == name
 
 
 @pytest.mark.parametrize("name", ["l_irl", "fasart"])
-def test_hedging_keeps_noise_from_doing_harm(name):
+def test_hedging_is_asked_for_and_keeps_noise_from_doing_harm(name):
     rng = np.random.default_rng(0)
     X, y = rng.random((2000, 3)), rng.exponential(size=2000)
-    bare, hedged = fit(name, X[:500], y[:500], rule_learner=name), fit(name, X[:500], y[:500])
+    bare, hedged = fit(name, X[:500], y[:500]), fit(name, X[:500], y[:500], rule_learner="hedged")
+    assert ({rule.weight for rule in bare.rules}, bare.else_weight) == ({1}, 0)
     assert [rule[:2] for rule in hedged.rules] == [rule[:2] for rule in bare.rules]
     assert relative_error(bare, X[500:], y[500:]) > 1.15
     assert relative_error(hedged, X[500:], y[500:]) < 1.02
