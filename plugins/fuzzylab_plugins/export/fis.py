@@ -13,6 +13,10 @@ _T_NORMS = {"min": "min", "product": "prod"}
 _DEFUZZIFIERS = {"mean": "wtaver", "sum": "wtsum", "centre_of_gravity": "centroid"}
 _FAINT = 1e-200  # a weight that counts only where nothing else fires
 _MOST_RULES = 200_000
+_OCTAVES_BELL = (
+    "Octave's gbellmf takes only whole exponents. There, save as gbellmf.m in your folder: "
+    "function y = gbellmf(x, p) y = 1 ./ (1 + abs((x - p(3)) / p(1)) .^ (2 * p(2))); end"
+)
 
 
 def fis(model: fl.FuzzyModel) -> str:
@@ -41,6 +45,8 @@ def fis(model: fl.FuzzyModel) -> str:
         notes.append(
             "The model's centroid is exact: ask evalfis for many more than its 101 points."
         )
+    if any(t.shape == "bell" and t.numbers[2] % 1 for v in system.inputs for t in v.terms):
+        notes.append(_OCTAVES_BELL)
     if n_rules > len(system.rules):
         notes.append("A rule with a set of categories is repeated for each of them.")
     last = "the start" if model.adds_up else "ELSE"
@@ -90,6 +96,8 @@ def _variable(heading: str, variable: Variable) -> Iterator[str]:
 def _function(variable: Variable, term: Term) -> Term:
     if term.shape == "gaussian":
         return Term("gaussmf", term.numbers[::-1])
+    if term.shape == "bell":
+        return Term("gbellmf", (*term.numbers[1:], term.numbers[0]))
     return Term("trapmf", _sloped(variable, *term.numbers)) if term.shape == "trapezoid" else term
 
 

@@ -10,12 +10,13 @@ from fuzzylab.errors import ModelError
 from fuzzylab.kit import NOISE, registered_name
 
 _ROUNDING_STEPS = 32  # covers a number that was saved with 15 digits
+_SIZES = {"trapezoid": 4, "gaussian": 2, "bell": 3}
 
 
 class Term(NamedTuple):
-    """A "trapezoid" (a, b, c, d), "gaussian" (centre, sd), "constant", or "linear".
+    """A "trapezoid" (a, b, c, d), "gaussian" (centre, sd), "bell", "constant", or "linear".
 
-    The last has a factor for each input, and then the intercept.
+    A bell has (centre, reach, steepness). The last has a factor an input, and then the intercept.
     """
 
     shape: str
@@ -72,6 +73,8 @@ def condition_terms(
         return [variable.term(name, _around(flag, flag))]
     if type(condition) is fl.Gaussian:
         return [variable.term(own_name, Term("gaussian", (condition.centre, condition.sd)))]
+    if term := _declared_term(condition, domain):
+        return [variable.term(own_name, term)]
     if type(condition) not in (fl.Labels, fl.Trapezoid):
         example = f"{condition.column} is {condition.text(domain)}"
         raise cannot_hold("condition", registered_name("condition", condition), example)
@@ -79,6 +82,13 @@ def condition_terms(
     name = own_name if condition.is_own_set else condition.text(domain)
     shape = _without_noise(variable, *corners) if has_cliffs else corners
     return [variable.term(name, Term("trapezoid", shape))]
+
+
+def _declared_term(condition: fl.Condition, domain: fl.Domain) -> Term | None:
+    """What a plugin's set says that it is. A subclass may be another shape, so must say it anew."""
+    declare = vars(type(condition)).get("standard_shape")
+    shape, numbers = (declare and declare(condition, domain)) or ("", ())
+    return Term(shape, tuple(map(float, numbers))) if _SIZES.get(shape) == len(numbers) else None
 
 
 def _codes_term(variable: Variable, domain: fl.Domain, first: int, last: int) -> int:

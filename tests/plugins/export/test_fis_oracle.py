@@ -1,6 +1,7 @@
 """.fis exports, run by the Octave that OCTAVE names, with fuzzy-logic-toolkit (`tox -e fis`)."""
 
 import os
+import re
 import subprocess
 
 import numpy as np
@@ -20,7 +21,10 @@ dlmwrite('outputs.txt', outputs, ' ', 'precision', 17);
 
 def check(model, folder):
     X = cases.rows_for(model, int(np.clip(1000 // (model.n_conditions + 1), 8, 60)), beyond=0)
-    (folder / "model.fis").write_text(fl.export(model, "fis"), encoding="utf-8")
+    text = fl.export(model, "fis")
+    (folder / "model.fis").write_text(text, encoding="utf-8")
+    for name, function in re.findall(r"save as (\S+) in your folder: (.*)", text):
+        (folder / name).write_text(function + "\n")
     np.savetxt(folder / "rows.txt", cases.coded(model, X))
     command = [
         os.environ["OCTAVE"],
