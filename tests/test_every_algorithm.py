@@ -177,6 +177,7 @@ REFUSALS_BY_TASK = {
         "is for regression",
     )
     | {"short_linear_rules": "predicts numbers"},
+    | dict.fromkeys(["anfis", "small_grid"], "is for regression"),
 }
 
 
