@@ -40,9 +40,9 @@ def error(names=NINE):
     for name in names:
         splits = list(folds(name))
         rows.append({"set": name, **{a: held_out(a, splits) for a in ("wang_mendel", *LEARNERS)}})
-        if name == "quake":
+        if name in ("quake", "abalone"):  # where some learner loses to the mean
             hedged = {a: held_out(a, splits, rule_learner="hedged") for a in LEARNERS}
-            rows.append({"set": "quake, hedged", "wang_mendel": "", **hedged})
+            rows.append({"set": f"{name}, hedged", "wang_mendel": "", **hedged})
     show(rows)
 
 

@@ -1,4 +1,4 @@
-"""Interval type-2 fuzzy sets, and their reduction by Karnik and Mendel."""
+"""Interval type-2 fuzzy sets, their reduction by Karnik and Mendel, and a tuner of their widths."""
 
 import fuzzylab as fl
 
@@ -15,3 +15,8 @@ def fuzzylab_conditions() -> dict[str, fl.Lazy]:
 @fl.hookimpl
 def fuzzylab_combinations() -> dict[str, fl.Lazy]:
     return {"karnik_mendel": fl.Lazy(".reduction:KarnikMendel")}
+
+
+@fl.hookimpl
+def fuzzylab_tuners() -> dict[str, fl.Lazy]:
+    return {"type2": fl.Lazy(".tuning:type2")}
