@@ -11,7 +11,7 @@ import pandas as pd
 
 import fuzzylab as fl
 from fuzzylab.experiments.indicators import hypervolume
-from tests.benchmarks.common import folds, show
+from tests.benchmarks.common import folder_of, folds, show
 
 SCHEMES = {"nsga2": {}, "moead": {"loop": "moead"}, "nsga3": {"select": "nsga3"}}
 DATA_SETS = ("ele-1", "dee", "ele-2", "concrete", "treasury", "newthyroid", "wine")
@@ -19,12 +19,12 @@ SIZES = {"two": ("rules",), "three": ("rules", "variables")}
 SEEDS = 5
 
 
-def held_out_points(scheme, split, sizes, seed):
+def held_out_points(scheme, task, split, sizes, seed):
     """Each member's sizes, and its test error over that of the model without rules."""
     X, y, X_test, y_test = split
-    of_numbers = y.dtype.kind == "f"
+    of_numbers = task == "regression"
     objectives = ("mse" if of_numbers else "f_score", *sizes)
-    task, start = "regression" if of_numbers else "classification", time.process_time()
+    start = time.process_time()
     options = {"objectives": objectives, "random_state": seed, **SCHEMES[scheme]}
     front = fl.evolve(fl.build_toolbox("eglfp", X, y, task, **options))
     seconds = time.process_time() - start
@@ -41,7 +41,7 @@ def held_out_points(scheme, split, sizes, seed):
 def against_nsga2(name, sizes):
     """Seed k runs on fold k. The box ends at 1.1 times the largest model, as in a study."""
     runs = [
-        (scheme, *held_out_points(scheme, split, sizes, seed))
+        (scheme, *held_out_points(scheme, folder_of(name).parent.name, split, sizes, seed))
         for seed, split in zip(range(SEEDS), folds(name), strict=False)
         for scheme in SCHEMES
     ]
