@@ -22,9 +22,18 @@ nav:
       - Studies: studies.md
   - Methods:
       - compact: methods/compact.md
+      - tsk: methods/tsk.md
       - EGLFP: methods/eglfp.md
       - Speed-ups: methods/speedups.md
       - Ishibuchi: methods/ishibuchi.md
+      - Chi: methods/chi.md
+      - FARC-HD: methods/farc_hd.md
+      - FURIA: methods/furia.md
+      - FH-GBML: methods/fh_gbml.md
+      - ANFIS: methods/anfis.md
+      - Tuning: methods/tuning.md
+      - CHC: methods/chc.md
+      - MOEA/D and NSGA-III: methods/schemes.md
       - Relevance and selection: methods/relevance.md
       - One-shot learners: methods/learners.md
       - Type-2 sets: methods/type2.md
