@@ -1,7 +1,7 @@
 """What a model remembers of its training table."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -51,6 +51,11 @@ class Column:
         if self.open_ended:
             return -np.inf, np.inf
         return UNSEEN if self.categories else self.low, self.high
+
+    def extends(self, other: Column) -> bool:
+        """Whether it is the other column, but for a range that may be wider."""
+        low, high = min(self.low, other.low), max(self.high, other.high)
+        return self == replace(other, low=low, high=high)
 
     def read(self, values: np.ndarray) -> np.ndarray:
         """The values as rules see them: clipped, and with gaps filled."""

@@ -348,7 +348,8 @@ class FuzzyModel:
         if X.schema is self.schema:
             return X.as_rows
         # A model from a file has lost the inputs that it does not use, so positions may differ.
-        if not {self.schema[name] for name in self.variables} <= set(X.schema.inputs):
+        theirs = {column.name: column for column in X.schema.inputs}
+        if not all(n in theirs and self.schema[n].extends(theirs[n]) for n in self.variables):
             raise ModelError("This Dataset was encoded for another model; use model.encode.")
         positions = [
             X.schema.index[c.name] if c.name in self.variables else 0 for c in self.schema.inputs
