@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, Self
 
@@ -71,7 +71,7 @@ class Definition:
         full, effects = np.ones((1, len(self.rules))), self.consequents.T * self.weights
         alone = Fired(
             full, full, full, effects[None], np.ones(1), self._labels[:1], self.default, 0.0,
-            self.domains.outputs,
+            self.domains.outputs, self.rules[:1], lambda condition: full[0], self.join,
         )  # fmt: skip
         return self.outputs(alone).T
 
@@ -124,7 +124,12 @@ class Definition:
         return Fired(
             middle, lower, upper, self._values(inputs), self.weights,
             self._labels, self.default, self.else_weight, self.domains.outputs,
+            self.rules, partial(self._degree, inputs), self.join,
         )  # fmt: skip
+
+    def _degree(self, inputs: Readable, condition: Condition) -> np.ndarray:
+        degree = condition.degree(inputs.seen_by(condition), self.domains[condition.column])
+        return _middle(np.atleast_2d(degree))
 
     def outputs(self, fired: Fired) -> np.ndarray:
         name = f"combination {type(self.combination).__name__}"

@@ -1,13 +1,16 @@
 """What a combination works on, and what it reports."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from fuzzylab.model.condition import Condition
 from fuzzylab.model.domain import Domain
 from fuzzylab.model.floors import UNDERFLOW
+from fuzzylab.model.rules import Rule
 
 ELSE, LIMIT = 0, -1  # in place of a rule's number; for rules that add up, ELSE is the start
 
@@ -24,6 +27,10 @@ class Fired:
         labels: rules x outputs: the label of each Mamdani rule, and -1 for other rules.
         default: ELSE or the start, a number a score.
         outputs: the domain of each output.
+        rules: the rules themselves.
+        degree: gives the degree on each row of one of their conditions; for an interval set,
+            the middle.
+        join: the model's t-norm.
     """
 
     strengths: np.ndarray
@@ -35,6 +42,9 @@ class Fired:
     default: np.ndarray
     else_weight: float
     outputs: list[Domain]
+    rules: Sequence[Rule]
+    degree: Callable[[Condition], np.ndarray]
+    join: Callable[[np.ndarray, np.ndarray], np.ndarray]
 
     @property
     def n_rows(self) -> int:
@@ -58,6 +68,7 @@ class Fired:
     def only(self, rules: np.ndarray) -> Self:
         """The rules at these positions."""
         taken = {name: getattr(self, name)[rules] for name in ("values", "weights", "labels")}
+        taken["rules"] = [self.rules[position] for position in rules]
         strengths = lower = upper = self.strengths[rules]
         if self.lower is not self.upper:
             lower, upper = self.lower[rules], self.upper[rules]
