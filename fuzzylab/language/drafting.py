@@ -133,8 +133,8 @@ class _Draft:
         # Among other words, what looks like a formula is a class that has an input's name.
         is_numeric = len(parts) == len(phrases) or any(not part.inputs for part in parts)
         if task == CLASSIFICATION or not (task or is_numeric or name in self.partitions):
-            named = (odds_factors(phrase) or class_percentages(phrase) for phrase in phrases)
-            classes = {word for pairs in named for word, _ in pairs}
+            kinds = lookup.parts("consequent").values()
+            classes = {word for phrase in phrases for word in _classes_in(phrase, kinds)}
             return Column.of_categories(name, tuple(sorted(classes)))
         self.computed_with |= {read: None for part in parts for read in part.inputs}
         values = [entry for part in parts for entry in part.stored()[0] if isinstance(entry, float)]
@@ -168,6 +168,11 @@ class _Draft:
 
     def _edges(self, name: str) -> list[float]:
         return self.partitions[name].cores.ravel().tolist() if name in self.partitions else []
+
+
+def _classes_in(phrase: str, kinds: Iterable[Any]) -> list[str]:
+    named = [word for kind in kinds for word in kind.classes_in(phrase)]
+    return named or [word for word, _ in odds_factors(phrase) or class_percentages(phrase)]
 
 
 def _with_typed_classes(output: Column, said: str) -> Column:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from fuzzylab.model.consequents import ClassShares, Odds
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.observed import Observed
 from fuzzylab.model.phrases import VALUE
@@ -52,11 +51,9 @@ def classes_text(model: FuzzyModel, rule: Rule, brief: bool = False) -> str:
     own, overall = rule.observed, model.observed
     if not (model.schema.classes and own and own.means and overall and overall.means):
         return ""
-    outcome, codes = model.outcomes(rule)[0], list(range(len(own.means)))
-    if isinstance(outcome, ClassShares | Odds):
-        codes = outcome.named()
-    else:
-        codes.sort(key=lambda code: overall.means[code] - own.means[code])
+    codes = model.outcomes(rule)[0].named() or sorted(
+        range(len(own.means)), key=lambda code: overall.means[code] - own.means[code]
+    )
     first, *others = (
         f"{_share_text(model, own, code)} {'vs' if brief else 'against'} "
         f"{rate_text(overall.means[code])}"

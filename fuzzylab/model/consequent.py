@@ -37,6 +37,15 @@ class Consequent(Worded):
         """The columns that it reads: by default, its fields that hold text."""
         return tuple(value for value in self.parameters.values() if isinstance(value, str))
 
+    def named(self) -> list[int]:
+        """The positions of the classes that it speaks for, if it does not speak for all."""
+        return []
+
+    @classmethod
+    def classes_in(cls, phrase: str) -> list[str]:
+        """The classes that its words name, for a model that is written without a table."""
+        return []
+
     def stored(self) -> tuple[tuple[Any, ...], int | None]:
         """Its entries in a rule's `consequent`, and in its `labels`."""
         return (self,), None
