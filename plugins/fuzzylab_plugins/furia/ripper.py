@@ -1,4 +1,4 @@
-"""RIPPER as FURIA changes it: each class against the rest, and no pruning while rows are covered."""
+"""RIPPER as FURIA changes it: each class against the rest, and no pruning at first."""
 
 from typing import Any
 

@@ -79,7 +79,7 @@ class Pittsburgh:
     def _scored(self, brood: _Brood, n: int, search: fl.Search) -> list[fl.Individual]:
         """In one call, where that gives just what the toolbox's `evaluate` would."""
         encoding, genomes = self.encoding, brood.genomes[:n]
-        children = list(map(fl.Individual.with_genome, brood.members, genomes))
+        children = list(map(fl.Individual.with_genome, brood.members[:n], genomes, strict=True))
         if not (
             self._counts_wins_alone
             and _registered(search.toolbox.evaluate) == self.evaluator.evaluate

@@ -10,7 +10,7 @@ from fuzzylab_plugins.gbml.encoding import required
 
 
 class _OnStacks:
-    """`batch` takes a stack for each parent, and gives new ones. An individual is a stack of one."""
+    """`batch` takes a stack for each parent, and gives new ones. A genome is a stack of one."""
 
     batch: Any
 
