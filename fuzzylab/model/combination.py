@@ -17,6 +17,7 @@ class Combination:
         words: it prints as "and rules by WORDS"; by default, by its registered name.
         account: how it decides, in a sentence for the report.
         outvoted: what an explanation calls the rules that fire and have no share.
+        stand_in: what an explanation says happens where no rule fires, and yet one has a share.
         adds_up: whether consequents are effects, added to `default` as a start.
         closes_labels: whether it matters, and so is printed, where an output's outer labels end.
     """
@@ -24,6 +25,7 @@ class Combination:
     words: ClassVar[str] = ""
     account: ClassVar[str] = ""
     outvoted: ClassVar[str] = "Fired without a share"
+    stand_in: ClassVar[str] = ""
     adds_up: ClassVar[bool] = False
     closes_labels: ClassVar[bool] = False
 

@@ -83,8 +83,10 @@ class Explanation(Sequence[RowExplanation]):
         self._readings = Readings(model, X, rows)
         self._notes = self._readings.notes()
         decides = "the start stands" if model.adds_up else "ELSE decides"
+        stand_in = model.combiner.stand_in
         for row in np.flatnonzero(~covered).tolist():
-            self._notes[row].append(f"No rule fires, so {decides}.")
+            has_rule = stand_in and (self._votes_of(row, row + 1).numbers > 0).any()
+            self._notes[row].append(f"No rule fires, so {stand_in if has_rule else decides}.")
 
     def __len__(self) -> int:
         return len(self._index)

@@ -89,6 +89,7 @@ def model_report(
             account=" ".join([model.combiner.account, *text.closing_texts(model)]),
             adds_up=model.adds_up,
             blends_else=model.else_weight > 0,
+            has_stand_in=bool(model.combiner.stand_in),
             manner=text.manner_text(model),
             notes=[*filter(None, [weighting_text(model)]), *notes],
             judged=judged,
