@@ -77,8 +77,9 @@ class StretchedVote(fl.Combination):
     words = "weighted vote with stretching"
     account = (
         "Rules vote by their weight and by how well they match. Where none matches, each is cut "
-        "at its first false condition, and the best of those decides; its match shows as 0%."
+        "at its first false condition, and the best of those decides."
     )
+    stand_in = "the best rule that is cut at its first false condition decides"
 
     def __init__(self) -> None:
         self.mean = fl.registry.get("combination", "mean")()

@@ -41,6 +41,8 @@ def test_votes_and_stretching_by_hand(row, expected):
     assert model.predict_proba(X)[0] == pytest.approx(expected)
     (explained,) = model.explain(X)
     assert np.sum([r.contribution for r in explained.rules], axis=0) == pytest.approx(expected)
+    assert ("ELSE decides" in str(explained)) == bool(expected[3])
+    assert ("first false condition" in str(explained)) == (1 in expected[:3])
 
 
 def test_a_rule_without_such_weights_stretches_with_its_own():
