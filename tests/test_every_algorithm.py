@@ -155,6 +155,10 @@ REFUSALS = {
     "final_charged_error": "works with the encoding 'short_rule_base' alone",
     "rel_ra": "need the encoding 'rule_subset'",
     "rel_rb": "need the encoding 'rule_subset'",
+    "triangle_rule_sets": "holds the rules itself",
+    "pittsburgh": "works on the encoding 'triangle_rule_sets' alone",
+    "furia": "makes its own sets",
+    "unordered_ripper": "makes its own sets",
     "relearnt_error": "serves as the estimate",
 }
 REFUSALS_BY_TASK = {
@@ -163,6 +167,8 @@ REFUSALS_BY_TASK = {
             "association_rules",
             "prescreened",
             "ishibuchi",
+            "chi",
+            "percent_won",
             "f_score",
             "percent_correct",
             "percent_wrong",

@@ -68,7 +68,7 @@ def learnt_models(algorithm, task):
     """The pick and the largest model, from a numeric table and from one with categories."""
     for X, y in (numeric_table(80), mixed_table(80)):
         y = as_task(y, task)
-        options = {"evaluations": 300}
+        options = {"evaluations": 300} | ({"stretching": False} if algorithm == "furia" else {})
         if "model" in resolve(algorithm, task).settings():
             learner = "wang_mendel" if task == "regression" else "ishibuchi"
             options["model"] = fl.evolve(fl.build_toolbox(learner, X, y, task)).best()
