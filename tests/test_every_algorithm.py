@@ -182,7 +182,7 @@ REFUSALS_BY_TASK = {
         ["fasart", "l_irl", "nefprox", "s_irl", "wang_mendel", "hedged", "winning_examples"],
         "is for regression",
     )
-    | {"short_linear_rules": "predicts numbers"},
+    | {"short_linear_rules": "predicts numbers"}
     | dict.fromkeys(["anfis", "small_grid"], "is for regression"),
 }
 

@@ -196,6 +196,7 @@ BROKEN = [
     ("algorithm", fl.Algorithm("eglfp", max_lables=3), "Did you mean 'max_labels'"),
     ("rule_selector", lambda model, data: [model], "must give a Front"),
     ("rule_selector", foreign_selector, "does not have"),
+    ("tuner", lambda model, data: [model], "must give a FuzzyModel"),
     ("exporter", lambda model: 3, "must return text"),
     ("exporter", lambda model: "rules", "same text for two different models"),
 ]
