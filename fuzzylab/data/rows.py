@@ -1,5 +1,6 @@
 """Sampling rows, and setting rows aside to measure a model on what it has not seen."""
 
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,9 +9,26 @@ lazy import pandas as pd
 from fuzzylab.common.drawing import draw_rows
 from fuzzylab.data.copies import originals_of_data, originals_of_table
 from fuzzylab.data.dataset import Dataset
-from fuzzylab.errors import DataError, check_number
+from fuzzylab.errors import DataError, Notice, check_number
 
 FEWEST_ROWS = 5
+
+
+def thinned_by_class(data: Dataset, max_rows: int) -> Dataset:
+    """Past `max_rows` a sample, with a notice. A rare class keeps its rows, and each its share."""
+    check_number("max_rows", max_rows, 2, whole=True)
+    if data.n_rows <= max_rows:
+        return data
+    by_class = [np.flatnonzero((data.y == k) & (data.weights > 0)) for k in np.unique(data.y)]
+    by_class.sort(key=len)
+    rows, weights = list[int](), list[float]()
+    for at, own in enumerate(by_class):
+        drawn = draw_rows(own, max(1, (max_rows - len(rows)) // (len(by_class) - at))).tolist()
+        rows += drawn
+        weights += [len(own) / max(1, len(drawn))] * len(drawn)
+    text = f"Rules were learnt from {len(rows):,} random rows of the {data.n_rows:,}"
+    warnings.warn(f"{text}; max_rows sets that.", Notice, 2)
+    return data.take(np.array(rows), np.array(weights))
 
 
 def thinned(data: Dataset, n_rows: float, seed: int | np.random.Generator = 0) -> Dataset:

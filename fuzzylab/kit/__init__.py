@@ -3,7 +3,7 @@
 lazy from fuzzylab.common.drawing import draw_rows
 lazy from fuzzylab.common.escaping import for_latex
 lazy from fuzzylab.common.limits import MAX_LABELS, MAX_MAGNITUDE, MAX_RULES
-lazy from fuzzylab.data.rows import split_rows, thinned
+lazy from fuzzylab.data.rows import split_rows, thinned, thinned_by_class
 lazy from fuzzylab.data.schema import UNSEEN, Column
 lazy from fuzzylab.data.scores import (
     confusion,
@@ -110,6 +110,7 @@ __all__ = [
     "sparse_firing",
     "split_rows",
     "thinned",
+    "thinned_by_class",
     "unmasked",
     "usual_error",
     "word_text",

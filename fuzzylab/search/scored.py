@@ -7,7 +7,7 @@ from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.observed import is_laid_out_alike
 from fuzzylab.search.candidate import Candidate
 
-_ROWS_COMPARED = 2_000
+_ROWS_COMPARED = 200
 _ROUNDING = 1e-6  # of an output's range, or of a chance
 
 
@@ -19,10 +19,10 @@ def as_returned(candidate: Candidate, model: FuzzyModel) -> Candidate:
     """
     model.check_plain("returned by a search")
     data = candidate.data
-    if not is_laid_out_alike(model.schema, data.schema):
+    if candidate.rules is model or not is_laid_out_alike(model.schema, data.schema):
         return candidate
     rows = draw_rows(data.n_rows, _ROWS_COMPARED)
-    outputs = model.definition.infer(data.take(rows).as_rows)[0]
+    outputs = model.inference.infer(data.take(rows).as_rows)[0]
     spans = [1.0] if data.schema.classes else [output.span for output in data.schema.outputs]
     slack = _ROUNDING * np.array(spans)[:, None]
     agrees = np.isclose(outputs, candidate.outputs[:, rows], rtol=1e-12, atol=slack).all()

@@ -1,13 +1,12 @@
 """FARC-HD's second step: subgroup discovery among the mined rules, by weighted covering."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 
 import fuzzylab as fl
 from fuzzylab import kit
-from fuzzylab.errors import Notice, SettingError, check_number
+from fuzzylab.errors import SettingError, check_number
 from fuzzylab_plugins.farc.itemsets import DIGITS
 
 _LEARNER = fl.Part("rule_learner", "association_rules")
@@ -31,8 +30,7 @@ def prescreened(
     if learner is None:
         raise SettingError("'prescreened' needs a learner, whose rules it screens.")
     check_number("times_covered", times_covered, 1, whole=True)
-    check_number("max_rows", max_rows, 2, whole=True)
-    sample = _sampled(data, max_rows)
+    sample = kit.thinned_by_class(data, max_rows)
     rules = learner(sample, grid)
     if not isinstance(rules, fl.GridRules):
         rules = fl.Candidate(rules, sample).model
@@ -71,20 +69,3 @@ def _covering(matches: Any, in_class: np.ndarray, weights: np.ndarray, times: in
         picked.append(best := int(rules[merits.round(DIGITS).argmax()]))
         is_free[best] = False
         covered[matches.indices[matches.indptr[best] : matches.indptr[best + 1]]] += 1
-
-
-def _sampled(data: fl.Dataset, n_rows: int) -> fl.Dataset:
-    """A rare class keeps its rows, and weights keep each class's share."""
-    if data.n_rows <= n_rows:
-        return data
-    by_class = [np.flatnonzero((data.y == k) & (data.weights > 0)) for k in np.unique(data.y)]
-    by_class.sort(key=len)
-    rows, weights = list[int](), list[float]()
-    for at, own in enumerate(by_class):
-        count = max(1, (n_rows - len(rows)) // (len(by_class) - at))
-        drawn = kit.draw_rows(own, count).tolist()
-        rows += drawn
-        weights += [len(own) / max(1, len(drawn))] * len(drawn)
-    text = f"Rules were mined from {len(rows):,} random rows of the {data.n_rows:,}"
-    warnings.warn(f"{text}; max_rows sets that.", Notice, 2)
-    return data.take(np.array(rows), np.array(weights))

@@ -8,6 +8,7 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.errors import SettingError, check_choice
+from fuzzylab.kit import thinned_by_class
 from fuzzylab_plugins.furia.softening import degrees_of, softened
 from fuzzylab_plugins.furia.stretching import StretchableClass
 
@@ -23,6 +24,7 @@ def furia(
     t_norm: str = "product",
     fuzzify: bool = True,
     stretching: bool = True,
+    max_rows: int = 10_000,
 ) -> fl.FuzzyModel:
     """Another learner's crisp rules with fuzzy edges, weighted by their certainty.
 
@@ -31,6 +33,7 @@ def furia(
         fuzzify: whether those edges get slopes.
         stretching: whether a row on which no rule fires goes to the best rule that is cut short
             until it does. Otherwise it goes to ELSE, and the model can be exported.
+        max_rows: a larger table is sampled, class by class.
     """
     if not data.schema.classes:
         raise SettingError("The rule learner 'furia' is for classification, not regression.")
@@ -39,6 +42,7 @@ def furia(
     check_choice("t_norm", t_norm, fl.registry.names("t_norm"))
     check_choice("fuzzify", fuzzify, (True, False))
     check_choice("stretching", stretching, (True, False))
+    data = thinned_by_class(data, max_rows)
     model = fl.Candidate(crisp_learner(data, grid), data).model
     join, rules = fl.registry.get("t_norm", t_norm), []
     for rule, shares in zip(model.rules, model.inference.consequents, strict=True):

@@ -136,7 +136,7 @@ def test_a_class_without_a_rule_gets_a_notice():
 
 def test_large_jobs_are_cut_with_a_notice(monkeypatch):
     rare = np.where(np.arange(80) == X["in0"].argmax(), 3, y)
-    with pytest.warns(Notice, match="mined from 40 random rows"):
+    with pytest.warns(Notice, match="learnt from 40 random rows"):
         assert pool("prescreened", y=rare, max_rows=40, min_confidence=0).rules[-1].consequent[3]
     monkeypatch.setattr(mining, "_MOST_WORK", 1e3)
     monkeypatch.setattr(fl.kit, "MAX_RULES", 6)

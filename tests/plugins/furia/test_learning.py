@@ -123,3 +123,12 @@ def test_weights_move_the_boundary():
 def test_bad_settings_are_named(option):
     with pytest.raises(SettingError, match=next(iter(option))):
         fit([[0], [1]], ["a", "b"], **option)
+
+
+def test_a_large_table_is_sampled_without_losing_a_rare_class():
+    X = np.random.default_rng(0).random((3000, 2))
+    y = X[:, 0] > 0.96
+    with pytest.warns(fl.errors.Notice, match="200 random rows of the 3,000"):
+        estimator = fl.FuzzyClassifier("furia", options={"max_rows": 200}).fit(X, y)
+    assert estimator.predict(X[y]).mean() > 0.9
+    assert estimator.predict(X[~y]).mean() < 0.02
