@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from fuzzylab.cli.model_folder import ModelFolder
 from fuzzylab.cli.output import MODEL_FILE, new_folder
@@ -29,12 +30,14 @@ def result_folder(arguments: Namespace, stem: str, companions: Iterable[str] = (
     return ModelFolder(target, companions, arguments)
 
 
-def given_rows(model: FuzzyModel, arguments: Namespace) -> tuple[Dataset, Dataset | None]:
+def given_rows(
+    model: FuzzyModel, arguments: Namespace, usual_weights: Any = None
+) -> tuple[Dataset, Dataset | None]:
     """The rows to work on, and those of `--test`."""
 
     def read(**source: str | None) -> Dataset:
         table = scoring_table(Namespace(**vars(arguments) | source), model.schema)
         return model.encode(table.X, table.y, class_weight=class_weight)
 
-    class_weight = class_weight_from(arguments, model.task)
+    class_weight = class_weight_from(arguments, model.task) or usual_weights
     return read(), read(data=arguments.test, sample=None) if arguments.test else None

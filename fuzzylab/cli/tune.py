@@ -7,7 +7,8 @@ from fuzzylab.cli.settings import add_search_options, options_from
 from fuzzylab.cli.table_options import add_table_options
 lazy from fuzzylab.cli import pruning_summary, summary
 lazy from fuzzylab.model.storage import load_model
-lazy from fuzzylab.posthoc.tuning import tune
+lazy from fuzzylab.posthoc.tuning import class_weight_of, tuned_by
+lazy from fuzzylab.search.toolbox import seed_from
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     folder, before = result_folder(arguments, "fuzzylab-tuned"), load_model(arguments.model)
-    data, test = given_rows(before, arguments)
-    after = tune(before, data, None, arguments.method, arguments.seed, **options_from(arguments))
+    data, test = given_rows(before, arguments, class_weight_of(before))
+    after = tuned_by(
+        arguments.method, before, data, seed_from(arguments.seed), options_from(arguments)
+    )
     folder.save(after, {})
 
     print(summary.of_model(after, None, "Tuned"), end="\n\n")

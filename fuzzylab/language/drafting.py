@@ -49,7 +49,7 @@ def drafted_schema(
     for name in said:
         if asked.pop(name, None):
             raise ModelError(f"{name!r} stands both before and after THEN.")
-    draft = _Draft(partitions, asked, written.among)
+    draft = _Draft(partitions, asked, written)
     outputs = [draft.output(name, phrases, task) for name, phrases in said.items()]
     outputs = [_with_typed_classes(output, written.classes) for output in outputs]
     if len(outputs) > 1 and any(output.categories for output in outputs):
@@ -75,7 +75,7 @@ def with_forgotten_inputs(schema: Schema, written: WrittenModel) -> Schema:
                 asked.setdefault(name, {}).setdefault(phrase, rule.line)
     if not asked:
         return schema
-    draft = _Draft(_partitions(written, {}), asked, written.among)
+    draft = _Draft(_partitions(written, {}), asked, written)
     return replace(
         schema, inputs=(*schema.inputs, *map(draft.input, asked, asked.values(), strict=True))
     )
@@ -101,9 +101,9 @@ class _Draft:
         self,
         partitions: Mapping[str, Partition],
         inputs: Iterable[str],
-        marked: Mapping[str, list[str]],
+        written: WrittenModel,
     ) -> None:
-        self.marked = marked
+        self.marked, self.spans = written.among, written.spans
         self.partitions, self.computed_with = partitions, dict[str, None]()
         self._schema = Schema(tuple(inputs), tuple(_spanning(name, []) for name in inputs), ())
 
@@ -116,7 +116,8 @@ class _Draft:
         is_factor = name in self.computed_with and len(parts) == len(phrases)
         if own or name in self.partitions or is_factor:
             corners = [corner for part in own for corner in part.corners(self._domain(name))]
-            column = _spanning(name, [*filter(isfinite, corners), *self._edges(name)])
+            implied = [*filter(isfinite, corners), *self._edges(name)]
+            column = _spanning(name, self.spans.get(name, implied))
             is_closed = name not in self.computed_with and all(part.clips for part in parts)
             return replace(column, open_ended=not is_closed)
         if len(parts) == len(phrases):

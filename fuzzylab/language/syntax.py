@@ -23,6 +23,7 @@ _HOLDS = pattern(
     r"(.+) holds (?:categories(?:, among them \{([^{}]*)\})?"
     r"|(classes(?: that are (?:numbers|true or false))?))\.?"
 )
+_SPAN = pattern(r"(.+) was seen from NUMBER to NUMBER\.?")
 _FILL = pattern(r"a gap in (.+) counts as (.+?)\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
@@ -67,6 +68,7 @@ class WrittenModel:
     otherwise: WrittenRule | None = None
     partitions: dict[str, WrittenPartition] = field(default_factory=dict)
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    spans: dict[str, list[float]] = field(default_factory=dict)  # of inputs
     fills: dict[str, str] = field(default_factory=dict)
     manner: dict[str, str] = field(default_factory=dict)
     categorical: dict[str, int] = field(default_factory=dict)  # each with its line
@@ -141,6 +143,8 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
         written.adds_up = True
     elif ": " not in words and (found := _FILL.fullmatch(words)):
         written.fills[unmasked(found[1])] = unmasked(found[2])
+    elif found := _SPAN.fullmatch(words):
+        written.spans[unmasked(found[1])] = [float(found[2]), float(found[3])]
     elif found := _RANGE.fullmatch(words):
         low, high = written.ranges[unmasked(found[1])] = float(found[2]), float(found[3])
         if low > high:

@@ -7,10 +7,11 @@ from numbers import Real
 import numpy as np
 
 from fuzzylab.cells.spelling import GAPS, identity
+from fuzzylab.data.schema import Column
 from fuzzylab.language.figures import overall_bracket, rule_bracket
 from fuzzylab.language.syntax import FLAG_CLASSES, NUMBER_CLASSES
 from fuzzylab.model.condition import Condition
-from fuzzylab.model.conditions import NoneOf, OneOf
+from fuzzylab.model.conditions import NoneOf, OneOf, Trapezoid
 from fuzzylab.model.consequents import ClassShares
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.phrases import VALUE
@@ -144,7 +145,7 @@ def manner_text(model: FuzzyModel) -> str:
 
 
 def kind_texts(model: FuzzyModel) -> list[str]:
-    """A sentence for each column whose categories or classes could be taken for something else."""
+    """A sentence for each column whose categories, classes or range could be mistaken."""
     shown = {
         condition.column
         for condition in model.conditions
@@ -158,9 +159,19 @@ def kind_texts(model: FuzzyModel) -> list[str]:
             lines.append(f"{term_text(name)} holds categories, among them {{{among}}}.")
         elif model.schema[name].categories and name not in shown:
             lines.append(f"{term_text(name)} holds categories.")
+        elif _ends_in_a_step(model, column := model.schema[name]):
+            low, high = (number_text(end, column.span) for end in (column.low, column.high))
+            lines.append(f"{term_text(name)} was seen from {low} to {high}.")
     if classes := _class_kind(model):
         lines.append(f"{term_text(model.schema.outputs[0].name)} holds {classes}.")
     return lines
+
+
+def _ends_in_a_step(model: FuzzyModel, column: Column) -> bool:
+    """Whether its outermost set has a vertical edge, which would pass for the end of the range."""
+    sets = [c for c in model.conditions if isinstance(c, Trapezoid) and c.column == column.name]
+    low, high = min([c.a for c in sets], default=0), max([c.d for c in sets], default=0)
+    return any(column.low < low == c.b or column.high > high == c.c for c in sets)
 
 
 def _look_alikes(categories: tuple[str, ...]) -> list[str]:

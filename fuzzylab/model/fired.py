@@ -81,7 +81,7 @@ class Fired:
 
     def values_at(self, rules: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Lines x scores."""
-        return self.values[rules, :, rows if self.values.shape[2] > 1 else 0]
+        return self.values[rules, :, rows if self.values.shape[2] != 1 else 0]
 
 
 class Votes(NamedTuple):

@@ -1,5 +1,6 @@
 """From a model to one that fits some rows better."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from fuzzylab.data.dataset import Dataset
@@ -27,11 +28,27 @@ def tune(
 
     Args:
         method: a registered tuner, such as "lateral" or "type2", or a function `f(model, data)`.
+        class_weight: by default, the weights that the model was fitted with.
         options: its settings.
     """
     if y is None and not isinstance(X, Dataset):
         raise DataError("Tuning a model needs the target y.")
-    data, seed = encoded_for(model, X, y, sample_weight, class_weight), seed_from(random_state)
+    class_weight = class_weight or class_weight_of(model)
+    data = encoded_for(model, X, y, sample_weight, class_weight)
+    return tuned_by(method, model, data, seed_from(random_state), options)
+
+
+def class_weight_of(model: Any) -> Any:
+    """As it was given to the fit. The record has each class as text."""
+    recorded = getattr(model, "provenance", {}).get("class_weight")
+    if isinstance(recorded, Mapping):
+        return {label: recorded.get(str(label), 1.0) for label in model.schema.classes}
+    return recorded
+
+
+def tuned_by(
+    method: Any, model: FuzzyModel, data: Dataset, seed: int, options: Mapping[str, Any]
+) -> FuzzyModel:
     model.check_plain("tuned")
     tuner = Method.of("tuner", method, data.task, options, len(data.schema.outputs))
     name, tuned = tuner.resolved.name, tuner.call(model.annotated({}, {}), data, seed)
@@ -40,4 +57,7 @@ def tune(
     tuned.check_plain("returned by a tuner")
     record = dict(tuned.provenance or tuner.record(data, seed)) | {"tuner": name}
     history = [*model.provenance.get("tuned", ()), record]
-    return tuned.observed_on(data).annotated({}, {**model.provenance, "tuned": history})
+    weighting = {key: value for key, value in record.items() if key == "class_weight"}
+    return tuned.observed_on(data).annotated(
+        {}, {**model.provenance, **weighting, "tuned": history}
+    )

@@ -53,3 +53,21 @@ def test_the_command_saves_the_model_and_shows_both_errors(tmp_path, monkeypatch
         expected = model.n_rules, np.mean(squares), np.mean(squares[:20])
         assert list(map(float, shown[when][1:])) == pytest.approx(expected, rel=1e-3)
     assert main([*words.split(), "--out", "m.json"]) == 2
+
+
+def test_classes_keep_the_weights_of_the_fit():
+    def seen(model, data):
+        return model.annotated(
+            {}, {"weights": (data.class_weights / data.class_weights[0]).tolist()}
+        )
+
+    labels = np.where(y > y.quantile(0.8), 1, 0)
+    model = fl.FuzzyClassifier("chi", class_weight={1: 4}).fit(X, labels).model_
+    assert fl.tune(model, X, labels, seen).provenance["tuned"][0]["weights"] == [1, 4]
+    again = fl.tune(model, X, labels, blended, class_weight={0: 2})
+    assert again.provenance["class_weight"] != model.provenance["class_weight"]
+
+
+def test_a_setting_that_would_be_ignored_is_refused():
+    with pytest.raises(SettingError, match="takes no 'labels'"):
+        fl.tune(MODEL, X, y, labels=3)

@@ -118,6 +118,16 @@ def _bells(data: fl.Dataset, variable: int, grid: fl.Grid) -> Axis:
     return Axis(variable, bells, degrees / degrees.sum(axis=0))
 
 
+def _runs(means: np.ndarray, sizes: np.ndarray, count: int) -> np.ndarray:
+    """For sorted means, which of so many runs each is in: the most alike neighbours merge first."""
+    starts = np.arange(len(means))
+    while len(starts) > count:
+        weights = np.add.reduceat(sizes, starts)
+        gaps = np.diff(np.add.reduceat(sizes * means, starts) / weights)
+        starts = np.delete(starts, 1 + (gaps**2 / (1 / weights[1:] + 1 / weights[:-1])).argmin())
+    return starts.searchsorted(np.arange(len(means)), "right") - 1
+
+
 def _groups(data: fl.Dataset, variable: int, misses: np.ndarray, room: int) -> Axis:
     """A label a category; or where they are many, a label for those that the line misses alike."""
     column, codes = data.schema.inputs[variable], data.values[variable].astype(int)
@@ -127,8 +137,7 @@ def _groups(data: fl.Dataset, variable: int, misses: np.ndarray, room: int) -> A
         sizes = np.bincount(codes, data.weights, count)
         means = np.bincount(codes, data.weights * misses[0], count) / (sizes + 1)
         order = means.argsort(kind="stable")
-        middles = (sizes[order].cumsum() - sizes[order] / 2) / sizes.sum()
-        group_of[order] = np.minimum(middles * most, most - 1)
+        group_of[order] = _runs(means[order], sizes[order] + 1e-9, most)
         price = 2 * np.count_nonzero(sizes) * log(most)  # of saying which group each is in
     groups, names = np.unique(group_of), np.array(column.categories, object)
     conditions: list[fl.Condition] = [

@@ -43,6 +43,7 @@ def furia(
     check_choice("fuzzify", fuzzify, (True, False))
     check_choice("stretching", stretching, (True, False))
     data = thinned_by_class(data, max_rows)
+    grid = grid or fl.Grid.uniform(data.schema, 3)  # for a learner that needs labels
     model = fl.Candidate(crisp_learner(data, grid), data).model
     join, rules = fl.registry.get("t_norm", t_norm), []
     for rule, shares in zip(model.rules, model.inference.consequents, strict=True):

@@ -8,10 +8,11 @@ import numpy as np
 lazy from scipy import optimize, special
 
 import fuzzylab as fl
-from fuzzylab.errors import ModelError, Notice
+from fuzzylab.errors import ModelError, Notice, SettingError
 from fuzzylab_plugins.lateral.encoding import ShiftedLabels
 
 _SEARCH = fl.Part("algorithm", "lateral_tuning")
+_FOR_NEW_RULES = {"model", "pool", "partitioning", "labels", "partitions"}
 # Work is counted in conditions x rows. Without the kernel, each candidate is built as a model.
 _MOST_WORK, _FEWEST_EVALUATIONS = 2e11, 200
 _SLOWER, _A_MODEL, _A_CONDITION = 100, 2e7, 1e5
@@ -26,6 +27,8 @@ def lateral(
             "Lateral tuning moves labels such as 'low' and 'high', and this model has none. "
             "To drop rules alone, use select_rules."
         )
+    if idle := sorted(_FOR_NEW_RULES.intersection(getattr(search, "given", ()))):
+        raise SettingError(f"Tuning starts from the model's own rules, so it takes no {idle[0]!r}.")
     toolbox = fl.build_toolbox(search, data, model=model, random_state=seed)
     budget = _affordable(model, data, toolbox.run, getattr(search, "given", ()))
     tuned = fl.evolve(toolbox, budget).best()

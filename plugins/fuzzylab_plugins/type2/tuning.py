@@ -32,13 +32,14 @@ def type2(
     combination = "karnik_mendel" if model.combination == "mean" else model.combination
     start = _with(model, given, combination)
     learnt = _learnt(start, sample, sweeps, np.random.default_rng(seed))
-    tuned = _with(start, learnt, combination)
+    widened = {label: learnt[plain] for label, plain in given.items() if plain in learnt}
+    tuned = _with(model, learnt | widened, combination)  # the other labels stay plain
     if learnt:
         before, after = (errors(one.outputs(data), data) for one in (model, tuned))
         if (after <= before).all():
             return tuned
-    warnings.warn("No other widths fit these rows better, so predictions are unchanged.", Notice, 2)
-    return _with(model, given, model.combination)
+    warnings.warn("No other widths fit these rows better, so the model is unchanged.", Notice, 2)
+    return model
 
 
 def errors(outputs: np.ndarray, data: fl.Dataset) -> np.ndarray:

@@ -182,3 +182,10 @@ def test_exports_take_a_declared_shape_but_not_an_inherited_one():
         fl.registry.register("condition", "skewed", Skewed)
         with pytest.raises(ModelError, match="cannot express the condition 'skewed'"):
             fl.export(replace(model, rules=[fl.Rule([Skewed("x", 5, 2, 1)], 1)]), "fll")
+
+
+def test_one_category_of_many_keeps_its_effect():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"x": rng.random(900), "c": rng.choice([f"c{n}" for n in range(30)], 900)})
+    y = X.x + 10 * (X.c == "c0") + rng.normal(0, 0.1, 900)
+    assert fl.FuzzyRegressor("anfis").fit(X, y).score(X, y) > 0.95

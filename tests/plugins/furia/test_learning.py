@@ -132,3 +132,10 @@ def test_a_large_table_is_sampled_without_losing_a_rare_class():
         estimator = fl.FuzzyClassifier("furia", options={"max_rows": 200}).fit(X, y)
     assert estimator.predict(X[y]).mean() > 0.9
     assert estimator.predict(X[~y]).mean() < 0.02
+
+
+def test_a_crisp_model_is_read_back_and_takes_no_rows_too():
+    X = np.arange(40.0)[:, None]
+    model = fl.FuzzyClassifier("furia", 1, options={"fuzzify": False}).fit(X, X[:, 0] > 24).model_
+    assert (fl.parse_model(str(model)).predict(X) == model.predict(X)).all()
+    assert len(model.predict(X[:0])) == len(model.explain(X[:0])) == 0

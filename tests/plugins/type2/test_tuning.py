@@ -45,7 +45,7 @@ def test_weights_say_which_rows_to_fit_and_a_second_tuning_goes_on_from_the_firs
 
 def test_a_model_that_cannot_be_bettered_predicts_exactly_as_it_did():
     model = fl.parse_model(TWO_LABELS.format("", ""))
-    with pytest.warns(Notice, match="predictions are unchanged"):
+    with pytest.warns(Notice, match="the model is unchanged"):
         tuned = tune(model, X_LINE, model.predict(X_LINE))
     assert np.array_equal(tuned.predict(X_LINE), model.predict(X_LINE))
 
@@ -81,7 +81,8 @@ def test_what_users_have_gets_better_and_stays_a_model(algorithm, task, combinat
     assert after.get("accuracy", 1) >= before.get("accuracy", 1)
     assert (tuned.combination, tuned.partitions) == (combination, model.partitions)
     assert [rule[1:4] for rule in tuned.rules] == [rule[1:4] for rule in model.rules]
-    assert fl.Labels not in map(type, tuned.conditions)
+    assert "give or take" in str(tuned)
+    assert "take 0%" not in str(tuned)
     tuned.save(tmp_path / "model.json")
     assert fl.load_model(tmp_path / "model.json") == tuned.edit(str(tuned)) == tuned
     assert fl.parse_model(str(tuned), X, y).conditions == tuned.conditions
