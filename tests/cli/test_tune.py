@@ -62,9 +62,9 @@ def test_classes_keep_the_weights_of_the_fit():
         )
 
     labels = np.where(y > y.quantile(0.8), 1, 0)
-    model = fl.FuzzyClassifier("chi", class_weight={1: 4}).fit(X, labels).model_
+    model = fl.FuzzyClassifier("furia", class_weight={1: 4}).fit(X, labels).model_
     assert fl.tune(model, X, labels, seen).provenance["tuned"][0]["weights"] == [1, 4]
-    again = fl.tune(model, X, labels, blended, class_weight={0: 2})
+    again = fl.tune(model, X, labels, lambda model, data: model, class_weight={0: 2})
     assert again.provenance["class_weight"] != model.provenance["class_weight"]
 
 
