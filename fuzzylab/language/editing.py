@@ -19,6 +19,7 @@ from fuzzylab.language.resolving import (
     check_categorical,
     closed_partition,
     numeric_column,
+    threshold_of,
     widened,
     with_fills,
     with_ranges,
@@ -51,6 +52,7 @@ def edit(model: FuzzyModel, text: str) -> FuzzyModel:
     rules = [editor.rule(rule) for rule in written.rules]
     otherwise = editor.otherwise(written.otherwise)
     new_conditions = {c for rule in rules for c in rule.conditions} - set(model.conditions)
+    is_kept = written.threshold in (None, printed.threshold)
     edited = replace(
         model,
         schema=widened(schema, editor.changed, new_conditions),
@@ -60,6 +62,7 @@ def edit(model: FuzzyModel, text: str) -> FuzzyModel:
         partitions=partitions,
         t_norm=written.manner.get("t_norm", model.t_norm),
         combination=combination,
+        threshold=model.threshold if is_kept else threshold_of(schema, written.threshold),
     )
     return model if edited == model else edited.annotated({}, {**model.provenance, "edited": True})
 

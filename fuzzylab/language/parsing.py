@@ -18,6 +18,7 @@ from fuzzylab.language.resolving import (
     check_categorical,
     closed_partition,
     numeric_column,
+    threshold_of,
     widened,
     with_fills,
     with_ranges,
@@ -83,6 +84,7 @@ def parse_model(
         written.manner.get("t_norm", "min"),
         combination,
         else_weight,
+        threshold=threshold_of(schema, written.threshold),
     )
     return model if data is None else model.observed_on(data)
 

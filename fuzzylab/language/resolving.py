@@ -100,6 +100,15 @@ def with_fills(schema: Schema, fills: Mapping[str, str], drafted: bool = False) 
     return replace(schema, inputs=tuple(inputs.values())) if fills else schema
 
 
+def threshold_of(schema: Schema, written: tuple[str, str] | None) -> float | None:
+    if written is None:
+        return None
+    word, percent = written
+    if len(schema.classes) == 2 and word != (second := str(schema.classes[1])):
+        raise ModelError(f"A threshold is on the chance of the second class, {second!r}.")
+    return float(f"{float(percent) / 100:.15g}")
+
+
 class Reader:
     """Asks each registered kind of condition, or of consequent, whether a phrase is its own."""
 

@@ -24,6 +24,7 @@ _HOLDS = pattern(
     r"|(classes(?: that are (?:numbers|true or false))?))\.?"
 )
 _SPAN = pattern(r"(.+) was seen from NUMBER to NUMBER\.?")
+_THRESHOLD = pattern(r"predict (.+) from a chance of NUMBER ?% up\.?")
 _FILL = pattern(r"a gap in (.+) counts as (.+?)\.?")
 _HEADING = pattern(r"labels\b[^:]*:")
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
@@ -69,6 +70,7 @@ class WrittenModel:
     partitions: dict[str, WrittenPartition] = field(default_factory=dict)
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     spans: dict[str, list[float]] = field(default_factory=dict)  # of inputs
+    threshold: tuple[str, str] | None = None  # a class and its percentage
     fills: dict[str, str] = field(default_factory=dict)
     manner: dict[str, str] = field(default_factory=dict)
     categorical: dict[str, int] = field(default_factory=dict)  # each with its line
@@ -143,6 +145,8 @@ def _read_line(written: WrittenModel, line: int, words: str) -> None:
         written.adds_up = True
     elif ": " not in words and (found := _FILL.fullmatch(words)):
         written.fills[unmasked(found[1])] = unmasked(found[2])
+    elif found := _THRESHOLD.fullmatch(words):
+        written.threshold = unmasked(found[1]), found[2]
     elif found := _SPAN.fullmatch(words):
         written.spans[unmasked(found[1])] = [float(found[2]), float(found[3])]
     elif found := _RANGE.fullmatch(words):

@@ -107,10 +107,17 @@ def range_texts(model: FuzzyModel) -> list[str]:
 
 
 def closing_texts(model: FuzzyModel) -> list[str]:
-    """The outputs' ranges, and how rules read the gaps that training had."""
+    """The outputs' ranges, how rules read the gaps that training had, and any threshold."""
     filled = [model.schema[name] for name in model.filled_variables]
     gaps = [f"A gap in {term_text(c.name)} counts as {fill_text(c)}." for c in filled if c.had_gaps]
-    return [*range_texts(model), *gaps]
+    return [*range_texts(model), *gaps, *threshold_texts(model)]
+
+
+def threshold_texts(model: FuzzyModel) -> list[str]:
+    if model.threshold is None:
+        return []
+    second = word_text(model.schema.classes[1])
+    return [f"Predict {second} from a chance of {100 * model.threshold:.12g}% up."]
 
 
 def partition_text(model: FuzzyModel, name: str) -> str:
@@ -205,7 +212,7 @@ def model_text(model: FuzzyModel) -> str:
     if model.partitions:
         lines += ["", LABELS_HEADING]
         lines += [f"  {name_text(n)}: {partition_text(model, n)}" for n in model.partitions]
-    closing = [manner_text(model), *closing_texts(model)] if model.rules else []
+    closing = [manner_text(model), *closing_texts(model)] if model.rules else threshold_texts(model)
     if closing := closing + kind_texts(model):
         lines += ["", *closing]
     return "\n".join(lines)

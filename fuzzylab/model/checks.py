@@ -127,3 +127,13 @@ def _condition(domains: Domains, given: Condition) -> Condition:
         needs = "a set of categories" if has_categories else "labels or a fuzzy set"
         raise ModelError(f"A condition on {given.column!r} must be {needs}.")
     return given.checked(domain)
+
+
+def checked_threshold(schema: Schema, threshold: Any) -> float | None:
+    if threshold is None:
+        return None
+    if len(schema.classes) != 2:
+        raise ModelError("A threshold is for a model of two classes.")
+    if not 0 <= (chance := number(threshold, "A threshold")) <= 1:
+        raise ModelError(f"A threshold is a chance from 0 to 1, not {chance:g}.")
+    return chance

@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NoReturn
@@ -22,6 +22,7 @@ from fuzzylab.model.condition import Condition
 from fuzzylab.model.consequent import Consequent
 from fuzzylab.model.definition import Definition
 from fuzzylab.model.domain import Domains, number
+from fuzzylab.model.intervals import Interval, checked_interval
 from fuzzylab.model.observed import Basis, Observed, is_laid_out_alike
 from fuzzylab.model.observing import observations
 from fuzzylab.model.packed import PackedRules, pack, repays_loading
@@ -57,6 +58,8 @@ class FuzzyModel:
         scores: the objectives and errors that the search measured, by name.
         provenance: the seed, settings, versions and data hash of that search.
         observed: the figures of all the rows on which its rules were observed.
+        threshold: of two classes, the second is predicted from this chance up.
+        interval: what `with_interval` measured. It goes when anything that predicts is changed.
     """
 
     schema: Schema
@@ -69,6 +72,9 @@ class FuzzyModel:
     scores: Mapping[str, float] = field(default_factory=dict, compare=False)
     provenance: Mapping[str, Any] = field(default_factory=dict, compare=False)
     observed: Observed | None = field(default=None, compare=False)
+    threshold: float | None = field(default=None, kw_only=True)
+    interval: Interval | None = field(default=None, compare=False, kw_only=True)
+    _measured: list[Any] | None = field(default=None, compare=False, kw_only=True)
     _basis: Basis | None = field(default=None, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -90,6 +96,10 @@ class FuzzyModel:
         )
         self._drop_unused_partitions()
         self.combiner.check(self)
+        self._set(threshold=checks.checked_threshold(self.schema, self.threshold))
+        is_stale = self._measured is not None and self._measured != self._essence()
+        self._set(interval=None if is_stale else checked_interval(self.schema, self.interval))
+        self._set(_measured=self.interval and self._essence())
 
     def _drop_unused_partitions(self) -> None:
         used = {condition.column for condition in self.conditions if condition.uses_partition}
@@ -239,8 +249,35 @@ class FuzzyModel:
         """A number or a class label a row; rows x outputs when there are several."""
         outputs = self.outputs(X)
         if self.schema.classes:
-            return self.classes[outputs.argmax(axis=0)]
+            return self.classes[self.decide(outputs)]
         return outputs[0] if len(outputs) == 1 else outputs.T
+
+    def decide(self, chances: np.ndarray) -> np.ndarray:
+        """From classes x rows, the position of each row's predicted class."""
+        if self.threshold is None:
+            return chances.argmax(axis=0)
+        return (chances[1] >= self.threshold).astype(np.intp)
+
+    def with_threshold(self, threshold: float | None) -> FuzzyModel:
+        """Of two classes, predict the second from this chance up. None predicts the likelier."""
+        return replace(self, threshold=threshold)
+
+    def with_interval(self, X: Any, y: Any, level: float = 0.9) -> FuzzyModel:
+        """The model with `predict_interval`, measured on rows that it did not learn from."""
+        if self.schema.classes:
+            raise ModelError("Intervals are for numbers; for classes, use predict_proba.")
+        if y is None:
+            raise DataError("Measuring an interval needs the target y.")
+        data = self.encode(X, y)
+        interval = Interval.of(self.outputs(data) - data.targets, level)
+        return replace(self, interval=interval, _measured=None)
+
+    def predict_interval(self, X: Any) -> np.ndarray:
+        """Rows x (low, high); rows x outputs x 2 when there are several."""
+        if self.interval is None:
+            raise ModelError("This model has no interval; with_interval(X, y) gives it one.")
+        ends = self.outputs(X).T[..., None] + np.outer(self.interval.margins, (-1, 1))
+        return ends[:, 0] if ends.shape[1] == 1 else ends
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Rows x classes."""
@@ -305,6 +342,7 @@ class FuzzyModel:
         model = object.__new__(type(self))  # these rules were checked, and searches make many
         model._set(**self._fields(), join=self.join, combiner=self.combiner)
         model._set(rules=tuple([self.rules[r] for r in rules]), scores=_Frozen())
+        model._set(interval=None, _measured=None)
         model._drop_unused_partitions()
         return model
 

@@ -16,7 +16,7 @@ def score(model: FuzzyModel, X: Any, y: Any) -> dict[str, float]:
     data = model.encode(X, y)
     if model.schema.classes:
         chances = model.outputs(data)
-        counts = scores.confusion(data.y, chances.argmax(axis=0), len(chances))
+        counts = scores.confusion(data.y, model.decide(chances), len(chances))
         return {
             "accuracy": float(counts.trace() / counts.sum()),
             "macro F1": scores.macro_f_score(counts),
@@ -38,4 +38,4 @@ def score(model: FuzzyModel, X: Any, y: Any) -> dict[str, float]:
 
 def confusion(model: FuzzyModel, data: Dataset) -> np.ndarray:
     """Rows counted by actual class x predicted class."""
-    return scores.confusion(data.y, model.outputs(data).argmax(axis=0), len(model.schema.classes))
+    return scores.confusion(data.y, model.decide(model.outputs(data)), len(model.schema.classes))

@@ -17,6 +17,7 @@ from fuzzylab.errors import ModelError
 from fuzzylab.model import lookup
 from fuzzylab.model.domain import number
 from fuzzylab.model.fuzzy_model import FuzzyModel
+from fuzzylab.model.intervals import Interval
 from fuzzylab.model.migrations import VERSION, migrated
 from fuzzylab.model.observed import Observed
 from fuzzylab.model.partition import Partition
@@ -71,6 +72,8 @@ def to_dict(model: FuzzyModel) -> dict[str, Any]:
         "rules": [_rule_entry(rule, records) for rule in model.rules],
         "else": {"then": model.default, "weight": model.else_weight},
         **({"observed": model.observed._asdict()} if model.observed else {}),
+        **({} if model.threshold is None else {"threshold": model.threshold}),
+        **({"interval": model.interval._asdict()} if model.interval else {}),
         "scores": dict(model.scores),
         "provenance": dict(model.provenance),
     }
@@ -99,6 +102,8 @@ def from_dict(document: Any) -> FuzzyModel:
             {name: float(score) for name, score in document["scores"].items()},
             dict(document["provenance"].items()),
             _observed(document),
+            threshold=document.get("threshold"),
+            interval=Interval(**document["interval"]) if "interval" in document else None,
         )
     except lookup.UnknownPart:
         raise

@@ -90,7 +90,7 @@ def _error(model: FuzzyModel, data: Dataset, by_chances: bool) -> float:
     if model.schema.classes and by_chances:
         return log_loss(outputs, data.y)
     if model.schema.classes:
-        return 100 * float((outputs.argmax(axis=0) != data.y).mean())
+        return 100 * float((model.decide(outputs) != data.y).mean())
     errors = np.sqrt(mean_errors(outputs, data.targets))
     spreads = data.targets.std(axis=1) if len(errors) > 1 else np.ones(1)
     return float((errors / np.where(spreads > 0, spreads, 1)).mean())

@@ -57,7 +57,9 @@ class RowExplanation:
     @property
     def prediction(self) -> Any:
         if self.model.schema.classes:
-            return self.model.schema.classes[int(np.argmax(self.outputs))]
+            return self.model.schema.classes[
+                int(self.model.decide(np.reshape(self.outputs, (-1, 1)))[0])
+            ]
         return self.outputs[0] if len(self.outputs) == 1 else self.outputs
 
     def table(self) -> pd.DataFrame:
@@ -107,7 +109,7 @@ class Explanation(Sequence[RowExplanation]):
         names = schema.classes or [output.name for output in schema.outputs]
         single = not schema.classes and len(names) == 1
         if schema.classes:
-            predictions = {"prediction": self.model.classes[self._outputs.argmax(axis=0)]}
+            predictions = {"prediction": self.model.classes[self.model.decide(self._outputs)]}
         else:
             headings = ["prediction"] if single else [f"prediction of {name}" for name in names]
             predictions = dict(zip(headings, self._outputs, strict=True))

@@ -105,8 +105,9 @@ class Narrator:
 
     def _outcomes(self, outputs: np.ndarray) -> list[str]:
         if self._classes:
-            chances = map(rate_text, short_of_certain(outputs).max(axis=0).tolist())
-            pairs = zip(outputs.argmax(axis=0), chances, strict=True)
+            codes = self._model.decide(outputs)
+            chances = short_of_certain(outputs)[codes, np.arange(len(codes))]
+            pairs = zip(codes, map(rate_text, chances.tolist()), strict=True)
             name = self._targets[0]
             return [f"{name} is {self._classes[k]}, with probability {p}" for k, p in pairs]
         each = zip(self._targets, self._model.schema.outputs, outputs.tolist(), strict=True)
@@ -123,7 +124,7 @@ class Narrator:
         if self._sum:
             return self._sum.lines(outputs, votes, matches, texts)
         if self._classes:
-            predicted = outputs.argmax(axis=0)[votes.rows]
+            predicted = self._model.decide(outputs)[votes.rows]
             chances = votes.contributions[np.arange(len(predicted)), predicted]
             is_signed = chances.min() < 0
             adds = fine_percents(chances) if is_signed else [*percents(chances)]

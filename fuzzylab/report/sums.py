@@ -39,7 +39,9 @@ class SumWords:
         amounts = np.vstack([votes.contributions, ends.T])
         is_step = np.r_[votes.numbers != ELSE, np.zeros(n_rows, bool)].tolist()
         if self._classes:
-            shown = np.full(n_rows, self._followed) if self._has_odds else outputs.argmax(axis=0)
+            shown = (
+                np.full(n_rows, self._followed) if self._has_odds else self._model.decide(outputs)
+            )
             chances = amounts[np.arange(len(rows)), shown[rows]]
             columns = [fine_percents(chances)]
             totals = [f"In all: the probability of {self._classes[code]}." for code in shown]

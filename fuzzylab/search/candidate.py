@@ -41,7 +41,8 @@ class Candidate:
     def predictions(self) -> np.ndarray:
         """The prediction for each row, in the form of `y`."""
         if self.data.schema.classes:
-            return read_only(self.outputs.argmax(axis=0))
+            decide = getattr(self.rules, "decide", None)  # a model may have a threshold
+            return read_only(decide(self.outputs) if decide else self.outputs.argmax(axis=0))
         return self.outputs[0] if len(self.outputs) == 1 else self.outputs.T
 
     @cached_property
