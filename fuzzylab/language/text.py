@@ -110,7 +110,28 @@ def closing_texts(model: FuzzyModel) -> list[str]:
     """The outputs' ranges, how rules read the gaps that training had, and any threshold."""
     filled = [model.schema[name] for name in model.filled_variables]
     gaps = [f"A gap in {term_text(c.name)} counts as {fill_text(c)}." for c in filled if c.had_gaps]
-    return [*range_texts(model), *gaps, *threshold_texts(model)]
+    return [*range_texts(model), *gaps, *threshold_texts(model), *kept_texts(model)]
+
+
+def kept_texts(model: FuzzyModel) -> list[str]:
+    """For each rule that its user asked for, what the data say of it."""
+    lines = []
+    for place, rule in enumerate(model.rules if model.kept else (), 1):
+        if (expected := model.kept.get(rule.conditions)) is None:
+            continue
+        verdict = ""
+        if rule.observed and model.observed and not rule.observed.means:
+            verdict = ", but no row meets it"
+        elif (
+            rule.observed
+            and model.observed
+            and min(np.subtract(rule.observed.means, model.observed.means) * expected) < 0
+        ):
+            verdict = ", but the data contradict it: its rows point the other way"
+        elif not any(rule.consequent):
+            verdict = ", but the data contradict it: beside the other rules it has no effect"
+        lines.append(f"Rule {place} was kept as asked{verdict}.")
+    return lines
 
 
 def threshold_texts(model: FuzzyModel) -> list[str]:

@@ -1,6 +1,6 @@
 """What makes a model well formed. The kernels rely on it, so every model passes through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -137,3 +137,10 @@ def checked_threshold(schema: Schema, threshold: Any) -> float | None:
     if not 0 <= (chance := number(threshold, "A threshold")) <= 1:
         raise ModelError(f"A threshold is a chance from 0 to 1, not {chance:g}.")
     return chance
+
+
+def checked_signs(schema: Schema, kept: Mapping[Any, Any]) -> dict[Any, tuple[float, ...]]:
+    checked = {key: tuple([number(sign, "A sign") for sign in own]) for key, own in kept.items()}
+    if any(len(signs) != schema.n_scores for signs in checked.values()):
+        raise ModelError("A kept rule needs a sign for each output or class.")
+    return checked

@@ -60,6 +60,7 @@ class FuzzyModel:
         observed: the figures of all the rows on which its rules were observed.
         threshold: of two classes, the second is predicted from this chance up.
         interval: what `with_interval` measured. It goes when anything that predicts is changed.
+        kept: by the conditions of each rule that its user asked for, the signs that they expect.
     """
 
     schema: Schema
@@ -74,6 +75,7 @@ class FuzzyModel:
     observed: Observed | None = field(default=None, compare=False)
     threshold: float | None = field(default=None, kw_only=True)
     interval: Interval | None = field(default=None, compare=False, kw_only=True)
+    kept: Mapping[Any, Any] = field(default_factory=dict, compare=False, kw_only=True)
     _measured: list[Any] | None = field(default=None, compare=False, kw_only=True)
     _basis: Basis | None = field(default=None, compare=False, kw_only=True)
 
@@ -97,6 +99,7 @@ class FuzzyModel:
         self._drop_unused_partitions()
         self.combiner.check(self)
         self._set(threshold=checks.checked_threshold(self.schema, self.threshold))
+        self._set(kept=_Frozen(checks.checked_signs(self.schema, self.kept)))
         is_stale = self._measured is not None and self._measured != self._essence()
         self._set(interval=None if is_stale else checked_interval(self.schema, self.interval))
         self._set(_measured=self.interval and self._essence())

@@ -69,7 +69,9 @@ def to_dict(model: FuzzyModel) -> dict[str, Any]:
         ],
         "t_norm": model.t_norm,
         "combination": model.combination,
-        "rules": [_rule_entry(rule, records) for rule in model.rules],
+        "rules": [
+            _rule_entry(rule, records, model.kept.get(rule.conditions)) for rule in model.rules
+        ],
         "else": {"then": model.default, "weight": model.else_weight},
         **({"observed": model.observed._asdict()} if model.observed else {}),
         **({} if model.threshold is None else {"threshold": model.threshold}),
@@ -91,9 +93,11 @@ def from_dict(document: Any) -> FuzzyModel:
         )
     try:
         document, parts = migrated(document), _Parts()
+        rules = [parts.rule(entry) for entry in _list(document["rules"])]
+        pairs = zip(rules, document["rules"], strict=True)
         return FuzzyModel(
             _schema(document),
-            [parts.rule(entry) for entry in _list(document["rules"])],
+            rules,
             document["else"]["then"],
             {p["column"]: Partition(p["cores"], p["names"]) for p in document["partitions"]},
             document["t_norm"],
@@ -102,6 +106,7 @@ def from_dict(document: Any) -> FuzzyModel:
             {name: float(score) for name, score in document["scores"].items()},
             dict(document["provenance"].items()),
             _observed(document),
+            kept={rule.conditions: entry["kept"] for rule, entry in pairs if "kept" in entry},
             threshold=document.get("threshold"),
             interval=Interval(**document["interval"]) if "interval" in document else None,
         )
@@ -130,13 +135,13 @@ def _records(kind: str, parts: Sequence[Any]) -> dict[int, dict[str, Any]]:
     return {id(part): {"kind": names[type(part)]} | part.record() for part in parts}
 
 
-def _rule_entry(rule: Rule, records: dict[int, dict[str, Any]]) -> dict[str, Any]:
+def _rule_entry(rule: Rule, records: dict[int, dict[str, Any]], kept: Any) -> dict[str, Any]:
     entry = {
         "if": [records[id(condition)] for condition in rule.conditions],
         "then": [records.get(id(value), value) for value in rule.consequent],
     }
     extras: dict[str, Any] = {"weight": rule.weight, "labels": rule.labels, "share": rule.share}
-    extras["observed"] = rule.observed and rule.observed._asdict()
+    extras |= {"observed": rule.observed and rule.observed._asdict(), "kept": kept}
     return entry | {key: value for key, value in extras.items() if value is not None}
 
 

@@ -8,8 +8,8 @@ from math import log
 
 import numpy as np
 
-from fuzzylab_plugins.compact.genome import Cut, Genome
-from fuzzylab_plugins.compact.lines import NUMBER
+from fuzzylab_plugins.compact.genome import Genome
+from fuzzylab_plugins.compact.lines import NUMBER, Cut
 from fuzzylab_plugins.compact.losses import Squares
 from fuzzylab_plugins.compact.sampling import Sample
 from fuzzylab_plugins.compact.screening import set_price
@@ -37,11 +37,14 @@ class Charges:
         self.sample, self.ample = sample, min(_AMPLE_SIDE, sample.in_table.sum() / 10)
         self.per_lacking, self._sets = _PER_LACKING * self.scale, dict[Cut, float]()
         self.per_first_ramp = _FIRST_RAMP * self.scale * isinstance(sample.loss, Squares)
+        self.fixed = list(self.lines.known.ramps) if self.lines.known else []
         self.per_choice = 2 * self.scale
         self.per_crowding = 10 * self.scale + scale * _CROWDING * sample.bulk
 
     def __call__(self, genome: Genome) -> float:
         ramps = Counter([cut.line for cut in genome.cuts if cut.kind == NUMBER])
+        for line in self.fixed:  # its ramps were not chosen
+            del ramps[line]
         return (
             sum([self._for_ramp(before) for n in ramps.values() for before in range(n)])
             + sum([self._for_set(cut) for cut in genome.cuts if cut.members])
@@ -58,7 +61,9 @@ class Charges:
         prices = np.full(len(self.lines), self._for_input(len(used)))
         prices[self.lines.kinds == NUMBER] += self.per_first_ramp
         for (kind, line), count in used.items():
-            prices[line] = self._for_ramp(count) if kind == NUMBER else 0.0
+            prices[line] = (
+                self._for_ramp(count) if kind == NUMBER and line not in self.fixed else 0.0
+            )
         return prices
 
     def _for_input(self, before: int) -> float:

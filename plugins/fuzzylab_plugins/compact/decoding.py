@@ -63,6 +63,7 @@ def _true_model(genome: Genome, encoding: Any) -> fl.FuzzyModel:
     figures = [model.observed, *[rule.observed for rule in model.rules]]
     means = np.array([each.means for each in figures if each])[:, targets.scores]
     is_false = ((means[1:] - means[0]) * genome.effects[order] < 0) & ~targets.has_strays
+    is_false &= ~encoding.lines.are_kept(genome)[order, None]
     if not is_false.any():
         return model
     draft = genome.draft()
@@ -74,10 +75,10 @@ def _true_model(genome: Genome, encoding: Any) -> fl.FuzzyModel:
 def _on_rarer_sides(genome: Genome, encoding: Any) -> Genome:
     """The same sum, in which a single condition names the exception and the start is the rule."""
     scorer, draft = encoding.final, genome.draft()
-    shares = scorer.record(genome).shares
+    shares, kept = scorer.record(genome).shares, encoding.lines.are_kept(genome)
     for r, rule in enumerate(genome.rules):
         steps, slopes = np.split(genome.effects[r], [len(genome.start)])
-        is_usual = len(rule) == 1 and shares[r] > 0.5 and not slopes.any()
+        is_usual = len(rule) == 1 and shares[r] > 0.5 and not (slopes.any() or kept[r])
         if is_usual and (rule[0] ^ 1,) not in genome.rules:
             draft.start = draft.start + steps
             draft.rules[r], draft.effects[r] = [rule[0] ^ 1], -genome.effects[r]
@@ -87,7 +88,7 @@ def _on_rarer_sides(genome: Genome, encoding: Any) -> Genome:
 class _Writer:
     def __init__(self, genome: Genome, numbers: Numbers, encoding: Any) -> None:
         self.genome, self.numbers, self.encoding = genome, numbers, encoding
-        self.lines, self.schema = encoding.lines, encoding.data.schema
+        self.lines, self.schema = encoding.lines, encoding.known.schema
 
     def model(self, order: list[int]) -> fl.FuzzyModel:
         """With the rules in this order."""
@@ -99,7 +100,9 @@ class _Writer:
             for line in labelled
             if not self.lines.is_gap(line)
         }
-        return fl.FuzzyModel(self.schema, rules, start, partitions, "product", "sum")
+        return fl.FuzzyModel(
+            self.schema, rules, start, partitions, "product", "sum", kept=self.encoding.known.kept
+        )
 
     def _start(self) -> np.ndarray:
         targets, fit = self.encoding.targets, self.numbers.fit
@@ -112,6 +115,10 @@ class _Writer:
         return start + offsets(softmax(scores), fit.sample.shares, self.encoding.data.baseline)
 
     def _conditions(self, r: int) -> tuple[fl.Condition, ...]:
+        if self.lines.are_kept(self.genome)[r]:
+            return self.lines.known.kept[
+                self.lines.known.sides_of(self.genome.rules[r], self.genome)
+            ][0]
         by_line = groupby(self.genome.rules[r], lambda literal: self.genome.cuts[literal >> 1].line)
         return tuple(self._condition(line, list(literals)) for line, literals in by_line)
 
@@ -127,14 +134,19 @@ class _Writer:
             if len(sides[0]) < len(sides[1]):  # the shorter list
                 return fl.NoneOf(column.name, tuple(sides[0]))
             return fl.OneOf(column.name, tuple(sides[1]))
-        first, last = 0, cuts.count(cut)
+        given = self.encoding.known.partitions.get(line)
+        first, last = 0, len(given) - 1 if given else cuts.count(cut)
         for literal in literals:
             ramp = (literal >> 1) - cuts.index(cut)
+            if given:
+                ramp = self.lines.known.ramp_of(cut, self.genome.ends[literal >> 1])
             first, last = (first, ramp) if literal & 1 else (ramp + 1, last)
         return fl.Labels(column.name, first, last)
 
     def _partition(self, line: int) -> fl.Partition:
         column = self.schema.inputs[line]
+        if line in self.encoding.known.partitions:
+            return self.encoding.known.partitions[line]
         if self.lines.kinds[line] == FLAG:
             values = [column.low, column.high]
             return fl.Partition(values, [number_text(value, column.span) for value in values])

@@ -1,6 +1,8 @@
 """The encoding of `compact`, which holds the rows that its operators work on."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,10 @@ import fuzzylab as fl
 from fuzzylab.errors import SettingError, check_number
 from fuzzylab.kit import MAX_LABELS
 from fuzzylab_plugins.compact import growth, moves
+from fuzzylab_plugins.compact.constraints import FAINT, Constraints
 from fuzzylab_plugins.compact.decoding import DecodedRules
 from fuzzylab_plugins.compact.genome import Draft, Genome, ramp_lines, without_rules
+from fuzzylab_plugins.compact.knowledge import Knowledge
 from fuzzylab_plugins.compact.lines import Lines
 from fuzzylab_plugins.compact.proposing import Proposer
 from fuzzylab_plugins.compact.rounding import Numbers
@@ -37,6 +41,9 @@ class ShortRuleBase:
         size_charge: scales what a model is charged for its choices; more gives smaller models.
         growths: how many rule bases are grown for a first population.
         search_rows, final_rows: the most rows that the search and its last tuning fit.
+        monotone: by input, 1 if the prediction may only rise with it, or -1 if only fall.
+        partitions: by input, labels of your own, which stay exactly as they are.
+        keep: rules in words, whose conditions stay while their effects are learnt.
     """
 
     def __init__(
@@ -52,6 +59,9 @@ class ShortRuleBase:
         growths: int = 3,
         search_rows: int = 3000,
         final_rows: int = 50_000,
+        monotone: Mapping[str, int] | None = None,
+        partitions: Mapping[str, Any] | None = None,
+        keep: str | Sequence[str] | None = None,
     ) -> None:
         counts = {"max_conditions": max_conditions, "max_effects": max_effects, "growths": growths}
         for name, count in counts.items():
@@ -65,6 +75,9 @@ class ShortRuleBase:
         n_outputs = 1 if n_classes else len(self.targets)
         self.data, self.rng, self.size_charge = data, rng, size_charge
         self.max_rules = max_rules or max(_DEFAULT_RULES, _RULES_A_CLASS * n_classes)
+        self.known = known = Knowledge.of(data, monotone, partitions, keep)
+        if len(known.kept) > self.max_rules:
+            raise SettingError(f"keep has {len(known.kept)} rules, but max_rules is lower.")
         self.max_conditions, self.max_labels = int(max_conditions), int(max_labels or MAX_LABELS)
         self.max_effects = self._most_effects(int(max_effects))
         # Rules for different classes hardly interfere, so several are edited at once.
@@ -79,8 +92,9 @@ class ShortRuleBase:
         final_rows = max(final_rows, search_rows)
         drawer = Drawer(data, self.targets, rng)
         self.lines = self._lines(data.take(drawer.draw(min(final_rows, 4 * search_rows))[0]))
+        self.lines.known = Constraints(known, data, self.lines, self.targets) or None
         self._search_on(drawer.draw(search_rows))
-        self._pilot = growth.stages(self, self.empty)
+        self._pilot = growth.stages(self, self.first)
         if not self.search.sample.is_whole:
             drawer.favour_misses(self.decode(min(self._pilot, key=self.search)).outputs(data))
             stages = _best_of_each_size(self._pilot, self.search)
@@ -107,12 +121,18 @@ class ShortRuleBase:
     def empty(self) -> Genome:
         return without_rules(self.search.sample.loss.start, self.lines)
 
+    @property
+    def first(self) -> Genome:
+        """What growth starts from: the kept rules alone."""
+        kept = self.known.kept and self.search.tuned(self.tidy(self.empty.draft()), 2)
+        return kept or self.empty
+
     def population(self, n: int) -> list[Genome]:
         """The best of each size, of rule bases that are grown greedily."""
-        grown, self._pilot = self._pilot or growth.stages(self, self.empty), []
+        grown, self._pilot = self._pilot or growth.stages(self, self.first), []
         for turn in range(1, self.growths):
             start = turn == 1 and growth.hidden_pair(self, min(grown, key=self.search))
-            grown += growth.stages(self, start or self.empty)
+            grown += growth.stages(self, start or self.first)
         best = _best_of_each_size(grown, self.search)
         return [best[s] for s in np.linspace(len(best) - 1, 0, n).round().astype(int)]
 
@@ -146,6 +166,7 @@ class ShortRuleBase:
         """The start, and each rule's effects on all outputs or classes."""
         effects = np.zeros((genome.n_rules, self.data.schema.n_scores))
         effects[:, self.targets.scores] = numbers.effects[:, : len(self.targets)]
+        effects[(abs(genome.effects) <= FAINT).all(axis=1) & self.lines.are_kept(genome)] = 0
         return start, list(map(tuple, effects.tolist()))
 
     def is_valid(self, genome: Any) -> bool:
@@ -162,13 +183,16 @@ class ShortRuleBase:
             and all(0 <= cut.line < len(self.lines) for cut in cuts)
         ):
             return False
-        tidy = self.tidy(genome.draft())
+        tidy, ramps = self.tidy(genome.draft()), ramp_lines(cuts)
         inputs = [Counter(self.lines.inputs[list({cuts[c >> 1].line for c in r})]) for r in rules]
         return bool(
             (tidy.cuts, tidy.rules) == (cuts, rules)
             and np.allclose(tidy.ends, genome.ends)
-            and (np.bincount(ramp_lines(cuts)) < self.max_labels).all()
-            and all(own.total() == len(own) <= self.max_conditions for own in inputs)
+            and (np.bincount(ramps[~self.lines.are_fixed(ramps)]) < self.max_labels).all()
+            and all(
+                own.total() == len(own) <= self.max_conditions
+                for own in compress(inputs, ~self.lines.are_kept(genome))
+            )
         )
 
 

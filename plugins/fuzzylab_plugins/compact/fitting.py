@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from fuzzylab_plugins.compact import stepping
+from fuzzylab_plugins.compact.constraints import FAINT
 from fuzzylab_plugins.compact.firing import differentiate, fire
 from fuzzylab_plugins.compact.genome import Genome, padded, ramp_lines
 from fuzzylab_plugins.compact.losses import Softmax
@@ -41,7 +42,8 @@ class Fit:
         effects = genome.effects[genome.effects != 0]
         self.values = np.concatenate([genome.ends[:n_ramps].ravel(), genome.start, effects])
         self.first = len(self.values) - len(effects)
-        self.frozen = np.zeros(len(genome.cuts), np.bool_)
+        self.fixed = sample.lines.are_fixed([cut.line for cut in genome.cuts])
+        self.frozen, self.kept = self.fixed.copy(), sample.lines.are_kept(genome)[self.terms[:, 0]]
         self.signs = np.sign(effects) * (sample.margin >= 0)
         self._priors = n_ramps, len(effects), sample.loss.ridge
         self.jacobian = np.empty((len(self.values) + 1, n), np.float32)
@@ -54,7 +56,9 @@ class Fit:
             self.x, len(self.lines), self.rules, self.terms, values, sample.centred, sample.margin,
             self.degrees, self.firing, self.scores, self.untrue,
         ):  # fmt: skip
-            return np.inf
+            self.untrue &= ~self.kept
+            if self.untrue.any():
+                return np.inf
         deviance, self._state = sample.loss.measure(self.scores)
         return deviance + stepping.prior(values, *self._priors)
 
@@ -175,6 +179,11 @@ class Fit:
 
     def _moved(self, step: np.ndarray) -> np.ndarray:
         values = self.values + step
+        if self.sample.lines.known:
+            held = np.flatnonzero(self.fixed.repeat(2))
+            values[held] = self.values[held]
+            least = np.maximum(values[self.first :] * self.signs, FAINT) * self.signs
+            values[self.first :] = np.where(self.kept, least, values[self.first :])
         stepping.separate(self.lines, values, self.sample.lines.limits)
         effects = values[self.first :]
         effects *= (effects * self.signs > _DEAD) | (self.signs == 0)

@@ -3,23 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from fuzzylab_plugins.compact.lines import NUMBER, Lines
+from fuzzylab_plugins.compact.lines import NUMBER, Cut, Lines
 from fuzzylab_plugins.compact.stepping import separate
-
-
-class Cut(NamedTuple):
-    """A ramp between two labels of a number, a flag, or a set of categories.
-
-    `members` has a byte for each category: 1 if it is in the set.
-    """
-
-    kind: int
-    line: int
-    members: bytes = b""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +92,8 @@ class Draft:
 
     def tidied(self, lines: Lines) -> Genome:
         """Sorted, with twins merged, and without idle literals, idle rules or unused cuts."""
+        if lines.known:
+            lines.known.impose(self)
         cuts, ends, start, n_starts = self.cuts, self.ends, self.start, len(self.start)
         order = sorted(range(len(cuts)), key=lambda s: (cuts[s], ends[s][0] + ends[s][1]))
         in_order = [cuts[s] for s in order]
@@ -114,7 +105,8 @@ class Draft:
                 start, effects = start + effects[:n_starts], np.r_[0 * start, effects[n_starts:]]
             if key or not rule:
                 merged[key] = merged[key] + effects if key in merged else effects
-        for key in [key for key in merged if len(key) == 1 and key[0] & 1]:
+        may_merge = not (lines.known and lines.known.kept)
+        for key in [key for key in merged if len(key) == 1 and key[0] & 1 and may_merge]:
             other = merged.get((key[0] ^ 1,))  # the two sides of a cut say one thing
             is_plain = other is not None and not other[n_starts:].any()
             if is_plain and ((other != 0) == (merged[key] != 0)).all():

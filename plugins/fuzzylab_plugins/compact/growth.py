@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fuzzylab_plugins.compact import moves
-from fuzzylab_plugins.compact.genome import Cut, Genome
-from fuzzylab_plugins.compact.lines import CATEGORIES, NUMBER
+from fuzzylab_plugins.compact.genome import Genome
+from fuzzylab_plugins.compact.lines import CATEGORIES, NUMBER, Cut
 
 _STEPS = 3
 _MOST_SETBACKS = 4
@@ -59,7 +59,8 @@ def hidden_pair(encoding: Any, best: Genome) -> Genome | None:
     inputs = sample.lines.inputs[[line for line, _ in splits]]
     links *= inputs[:, None] < inputs
     pair = np.unravel_index(abs(links).argmax(), links.shape)
-    if encoding.max_conditions < 2 or links[pair] ** 2 < 4 * log(len(splits)) + 6:
+    has_room = encoding.max_conditions > 1 and encoding.max_rules > len(encoding.known.kept)
+    if not has_room or links[pair] ** 2 < 4 * log(len(splits)) + 6:
         return None
     draft, literals = encoding.empty.draft(), []
     for line, middle in (splits[at] for at in pair):

@@ -1,5 +1,7 @@
 """The inputs as the search reads them: a line for each, and one more for each that has gaps."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 import fuzzylab as fl
@@ -8,6 +10,17 @@ NUMBER, FLAG, CATEGORIES = range(3)
 _FARTHEST, _MARGIN = 7, 0.02
 _MOST_QUARTILES = 20
 _FAR = 1e6  # in spans; float32 must hold the square
+
+
+class Cut(NamedTuple):
+    """A ramp between two labels of a number, a flag, or a set of categories.
+
+    `members` has a byte for each category: 1 if it is in the set.
+    """
+
+    kind: int
+    line: int
+    members: bytes = b""
 
 
 class Lines:
@@ -21,6 +34,7 @@ class Lines:
         is_whole: whether an input holds whole numbers.
         sizes: the number of each line's categories.
         factors: the lines that a rule may have a slope on.
+        known: the `Constraints` that the user's knowledge sets, if there are any.
     """
 
     def __init__(self, data: fl.Dataset, sample: fl.Dataset) -> None:
@@ -62,6 +76,7 @@ class Lines:
         self.is_whole = (ordered == ordered.round()).all(axis=1)
         self.sizes = np.array([len(columns[v].categories) for v in self.inputs])
         self.factors = np.zeros(0, np.int64)
+        self.known: Any = None
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -69,6 +84,14 @@ class Lines:
     def n_lanes(self, n_targets: int) -> int:
         """A lane for each target, and then as many again for each of the `factors`."""
         return n_targets * (1 + len(self.factors))
+
+    def are_kept(self, genome: Any) -> np.ndarray:
+        """For each rule, whether the user asked for it."""
+        return self.known.are_kept(genome) if self.known else np.zeros(len(genome.rules), bool)
+
+    def are_fixed(self, lines: Any) -> np.ndarray:
+        """For each of these lines, whether it has the user's labels."""
+        return np.isin(lines, list(self.known.ramps)) if self.known else np.zeros(len(lines), bool)
 
     def is_gap(self, line: int) -> bool:
         return line >= len(self.centres)

@@ -42,7 +42,8 @@ def drop_rule(
 ) -> Genome:
     """Without the least useful rule with the chance `focus`, else the next, and so on."""
     survey = encoding.search.survey(genome)
-    draft, order = survey.genome.draft(), np.argsort(survey.uses)
+    uses = np.where(encoding.lines.are_kept(survey.genome), np.inf, survey.uses)
+    draft, order = survey.genome.draft(), np.argsort(uses)
     draft.drop_rule(order[(rng.geometric(focus) - 1) % len(order)])
     return encoding.tidy(draft)
 
@@ -55,11 +56,12 @@ def renew_rule(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genom
 
 def regroup(genome: Genome, encoding: Any, rng: np.random.Generator) -> Genome | None:
     """Each category that gains by it moves into or out of a rule's set, in one rule an input."""
+    kept = encoding.lines.are_kept(genome)
     places = [
         (r, at)
         for r, rule in enumerate(genome.rules)
         for at, literal in enumerate(rule)
-        if len(genome.cuts[literal >> 1].members) > 2
+        if len(genome.cuts[literal >> 1].members) > 2 and not kept[r]
     ]
     survey, draft, changed = encoding.search.survey(genome), genome.draft(), set()
     sample = encoding.search.sample

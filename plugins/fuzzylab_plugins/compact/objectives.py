@@ -9,6 +9,8 @@ from fuzzylab.kit import mean_errors
 from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
 from fuzzylab_plugins.compact.scoring import Scorer
 
+_RULED_OUT = 1e100  # the constant model, where rules must be kept
+
 
 def charged_error(candidate: fl.Candidate, *, encoding: Any) -> float:
     """A short rule base's error on the search's rows, raised to what unseen rows should give.
@@ -39,6 +41,8 @@ charged_error.refuses = _OWN_ROWS  # type: ignore[attr-defined]
 
 
 def _error(candidate: fl.Candidate, encoding: ShortRuleBase, scorer: Scorer) -> float:
+    if encoding.known.kept and candidate.genome is None:
+        return _RULED_OUT
     score = scorer(encoding.empty if candidate.genome is None else candidate.genome)
     error, targets = scorer.sample.loss.mean_error(min(score, 1e30)), encoding.targets
     return error if targets.classes else error * targets.variance + targets.error_of_strays

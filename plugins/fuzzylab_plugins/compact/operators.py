@@ -10,7 +10,8 @@ from fuzzylab.errors import check_number
 from fuzzylab.kit import non_dominated
 from fuzzylab_plugins.compact import moves
 from fuzzylab_plugins.compact.encoding import ShortRuleBase, checked
-from fuzzylab_plugins.compact.genome import Cut, Draft, Genome
+from fuzzylab_plugins.compact.genome import Draft, Genome
+from fuzzylab_plugins.compact.lines import Cut
 
 _FINAL_STEPS = _LARGEST_PRUNED = 20
 _REFINEMENTS = {1: 1, 2: 4, 3: 24, 4: 4, 5: 2}  # last edits of the smallest models, by their size

@@ -6,8 +6,8 @@ import numpy as np
 
 from fuzzylab_plugins.compact import screening
 from fuzzylab_plugins.compact.bins import LADDER, Bins
-from fuzzylab_plugins.compact.genome import Cut, Draft, Genome, padded
-from fuzzylab_plugins.compact.lines import CATEGORIES, NUMBER
+from fuzzylab_plugins.compact.genome import Draft, Genome, padded
+from fuzzylab_plugins.compact.lines import CATEGORIES, NUMBER, Cut
 from fuzzylab_plugins.compact.probes import N_PROBES, NOBODY, Probe
 from fuzzylab_plugins.compact.scoring import Scorer
 from fuzzylab_plugins.compact.survey import Survey
@@ -77,7 +77,10 @@ class Proposer:
         self.charges, self.sample, self.rng = scorer.charges, scorer.sample, rng
         self.max_conditions, self.bins = max_conditions, Bins(scorer.sample)
         lines, n_rows = self.sample.lines, self.sample.n_rows
-        self.promise = np.full(len(lines), np.inf)
+        self.promise, self.are_fixed = (
+            np.full(len(lines), np.inf),
+            lines.are_fixed(range(len(lines))),
+        )
         self.most_members = max(1, int(lines.sizes.max()))
         self.sums = np.empty((self.bins.offsets[-1], 2 * N_PROBES), np.float32)
         of_probes = np.zeros((4, N_PROBES, n_rows), np.float32)
@@ -146,11 +149,24 @@ class Proposer:
         screening.histograms(bins.of_rows, bins.offsets, chosen, self.moments, self.sums)
         gains, found = np.empty((len(chosen), N_PROBES)), np.empty((len(chosen), N_PROBES, 4))
         push = _PUSH * max(0.0, 1 - 2 * self.rng.random())
+        prices, ramps, ends = self.charges.for_new_cuts(genome), fit.lines, genome.ends
+        if fixed := sample.lines.known and sample.lines.known.ramps:  # on offer, and no others
+            ramps = np.r_[ramps, np.repeat(list(fixed), list(map(len, fixed.values())))]
+            ends = np.vstack([ends[: len(fit.lines)], *fixed.values()])
         screening.best_literals(
             self.sums, bins.offsets, bins.knots, bins.means, LADDER, sample.lines.kinds, chosen,
-            fit.lines, genome.ends, push, self.charges.for_new_cuts(genome),
+            ramps, ends, push, prices - screening.NONE * self.are_fixed,
             self.charges.per_choice, self.charges.ample, self.charges.per_lacking, gains, found,
         )  # fmt: skip
+        if fixed:
+            places, owners = np.nonzero(
+                self.are_fixed[chosen, None] & (found[..., 0] >= len(fit.lines))
+            )
+            found[places, owners, 0], found[places, owners, 3] = (
+                screening.NEW,
+                prices[chosen[places]],
+            )
+            gains[places, owners] -= prices[chosen[places]]
         self.promise[chosen] = gains.max(axis=1)
         gains = np.where(self._has_room(genome, probes)[chosen], gains[:, : len(probes)], -np.inf)
         gains[gains.argmax(axis=0), range(len(probes))] += -screening.NONE / 2  # each has a turn
@@ -213,6 +229,13 @@ class Proposer:
             values[1] += refunds[owners, None] - left**2 / variance
         values[1, owners == NOBODY] = -np.inf
         values[np.sign(amounts) * lifts < self.sample.margin + 0.1] = -np.inf
+        if known := self.sample.lines.known:
+            values[1, np.r_[known.are_kept(genome), True][owners]] = -np.inf
+            bases = [[(genome.cuts[c >> 1].line, c & 1) for c in probe.base] for probe in probes]
+            of_base = np.array(list(map(known.needed, bases)))[of_probe, None]
+            signs = amounts * np.array([probe.lanes.sum() for probe in probes])[of_probe, None]
+            of_literal = np.outer(known.directions[of_line], (1, -1))
+            values[~((signs * of_base >= 0) & (signs * of_literal >= 0))] = -np.inf
         return values, amounts
 
     def _lines(self, genome: Genome) -> np.ndarray:

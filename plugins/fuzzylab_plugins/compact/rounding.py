@@ -28,6 +28,7 @@ def rounded(genome: Genome, firmness: np.ndarray, encoding: Any) -> Numbers:
     centres, spans = lines.centres[of_ends], lines.spans[of_ends]
     low, high = encoding.data.schema.bounds[of_ends, :2].T
     exact = (centres + spans * genome.ends.ravel()[: len(of_ends)]).clip(low, high)
+    is_fixed = lines.are_fixed(of_ends)
     units = np.outer(
         1 / np.r_[1, lines.spans[lines.factors]], targets.spreads[targets.scores]
     ).ravel()
@@ -47,8 +48,9 @@ def rounded(genome: Genome, firmness: np.ndarray, encoding: Any) -> Numbers:
         pairs = zip(effects[rules, lanes].tolist(), steps.tolist(), strict=True)
         effects[rules, lanes] = [(_odds if targets.classes else _number)(*pair) for pair in pairs]
         ends = genome.ends.copy()
-        ends.reshape(-1)[: len(edges)] = (edges - centres) / spans
-        are_apart = (np.diff(edges) >= 0) | (np.diff(of_ends) > 0)
+        own = ends.reshape(-1)[: len(edges)]
+        own[:] = np.where(is_fixed, own, (edges - centres) / spans)
+        are_apart = (np.diff(edges) >= 0) | (np.diff(of_ends) > 0) | is_fixed[1:]
         if (ends[:, 0] < ends[:, 1]).all() and are_apart.all():
             fit = Fit(scorer.sample, replace(genome, ends=ends, effects=effects / units))
             if fit.loss < np.inf:

@@ -5,9 +5,8 @@ from functools import cached_property
 import numpy as np
 
 import fuzzylab as fl
-from fuzzylab_plugins.compact.genome import Cut
 from fuzzylab_plugins.compact.independence import trials, with_heavy_rows
-from fuzzylab_plugins.compact.lines import CATEGORIES, Lines
+from fuzzylab_plugins.compact.lines import CATEGORIES, Cut, Lines
 from fuzzylab_plugins.compact.losses import Logistic, Loss, Softmax, Squares
 from fuzzylab_plugins.compact.targets import Targets
 

@@ -27,7 +27,7 @@ class Survey:
     def __init__(self, fit: Fit, genome: Genome) -> None:
         self.fit, self.genome, self.tried = fit, genome, set[object]()
         fit.linearise()
-        fit.frozen[:] = False
+        fit.frozen[:] = fit.fixed
         step, factor, _ = fit.solve(_DAMPING, rounds=1)
         lines = fit.jacobian[:-1]
         self.inverse = lapack.dtrtri(factor, lower=True)[0] * _lower_triangle(len(step))
