@@ -19,6 +19,7 @@ COMMANDS = {
     "explain": "show which rules made each prediction",
     "prune": "select the rules of a saved model that matter",
     "tune": "fit the fuzzy sets of a saved model to a table",
+    "calibrate": "give a saved model a threshold or an interval, from rows it has not seen",
     "export": "write a saved model in another format",
     "experiment": "run, resume or check a study",
     "plugins": "list the registered components",

@@ -9,9 +9,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from fuzzylab.cli.decisions import add_decision_options, check_decisions, decided
 from fuzzylab.cli.model_folder import REPORT, ModelFolder
 from fuzzylab.cli.output import MODEL_FILE, new_folder
-from fuzzylab.cli.settings import add_search_options, class_weight_from, options_from, recorded
+from fuzzylab.cli.settings import (
+    add_knowledge_options,
+    add_search_options,
+    class_weight_from,
+    options_from,
+    recorded,
+)
 from fuzzylab.cli.table_options import add_table_options, training_table
 from fuzzylab.plugin.components import DEFAULT_ALGORITHM
 lazy from fuzzylab.cli import summary
@@ -30,6 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--algorithm", default=DEFAULT_ALGORITHM, metavar="NAME", help="default: %(default)s")
     add("--task", choices=("regression", "classification"), help="default: by the target")
     add_search_options(parser, "max_labels=5 or objectives=mae,rules")
+    add_knowledge_options(parser)
+    add_decision_options(parser)
     add("--time-limit", type=float, metavar="SECONDS", help="end the search after this long")
     add(
         "--jobs",
@@ -71,21 +80,23 @@ def run(arguments: Namespace) -> int:
     if test and task == "regression":  # a fault in the target is named by its row in the table
         summary.numbers(table.y)
     data = encode(*training, task, class_weight=class_weight, by_name=True)
+    check_decisions(arguments, data.schema, test)
     toolbox = build_toolbox(arguments.algorithm, data, random_state=seed, **options)
     print(summary.of_table(table, task), end="\n\n", flush=True)
     with _interruptible() as interrupted:
         front = evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)
     model = front.best()
-    saved, companions = recorded(model, class_weight), {}
+    (saved, account), companions = decided(recorded(model, class_weight), arguments, test), {}
+    notes = [account] if account else []
     if arguments.out:
         title = arguments.sample or Path(arguments.data).name
         companions[REPORT] = model_report(
-            saved, training, test, front=front, table=table, title=title
+            saved, training, test, front=front, table=table, title=title, notes=notes
         )
     folder.save(saved, companions)
 
     print(summary.of_front(front, model, training, test), end="\n\n")
-    print(summary.of_model(saved, test), end="\n\n")
+    print(summary.of_model(saved, test), *notes, sep="\n\n", end="\n\n")
     print(f"Saved {folder.model_file}: {summary.of_training(len(table.X), held_out.sum())}")
     for name in companions:
         print(f"Saved {folder.path_of(name)}.")

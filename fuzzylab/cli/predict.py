@@ -27,6 +27,9 @@ def run(arguments: Namespace) -> int:
     outputs = model.schema.outputs
     names = [f"prediction_{o.name}" for o in outputs] if len(outputs) > 1 else ["prediction"]
     frame = pd.DataFrame(model.predict(X), columns=names)
+    if model.interval:
+        ends = [name.replace("prediction", end, 1) for name in names for end in ("low", "high")]
+        frame[ends] = model.predict_interval(X).reshape(len(X), len(ends))
     if arguments.probabilities:
         frame[[f"probability_{label}" for label in model.schema.classes]] = model.predict_proba(X)
     write_out(arguments, csv_text(frame))

@@ -14,9 +14,12 @@ lazy from fuzzylab.model.fuzzy_model import FuzzyModel
 
 
 def add_result_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--test", metavar="FILE", help="other rows, on which the error is only reported")
-    add(
+    parser.add_argument("--test", metavar="FILE", help="other rows, whose error is only reported")
+    add_result_option(parser)
+
+
+def add_result_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--out",
         type=Path,
         metavar="DIR",

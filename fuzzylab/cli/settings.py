@@ -2,6 +2,7 @@
 
 import tomllib
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 from typing import Any
 
 from fuzzylab.errors import SettingError
@@ -24,6 +25,47 @@ def add_search_options(parser: ArgumentParser, example: str) -> None:
     )
 
 
+def add_knowledge_options(parser: ArgumentParser) -> None:
+    add = partial(parser.add_argument, action="append")
+    add(
+        "--rises",
+        metavar="COLUMN",
+        help="the prediction, or the second class's chance, never falls with it",
+    )
+    add("--falls", metavar="COLUMN", help="it never rises with this column")
+    add(
+        "--labels",
+        type=_labels,
+        metavar="COLUMN=WORD:PEAK,...",
+        help="your own labels for a column",
+    )
+    add(
+        "--keep",
+        metavar="RULE",
+        help="such as 'IF bmi is obese AND smoker is yes'; its effect is learnt",
+    )
+
+
+def _labels(text: str) -> tuple[str, dict[str, float]]:
+    column, _, labels = text.rpartition("=")
+    try:
+        pairs = (label.rsplit(":", 1) for label in labels.split(","))
+        return column.strip(), {word.strip(): float(peak) for word, peak in pairs}
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not like bmi=slim:20,heavy:27,obese:33") from None
+
+
+def _knowledge(arguments: Namespace) -> dict[str, Any]:
+    rises, falls, labels, keep = (
+        getattr(arguments, name, None) or [] for name in ("rises", "falls", "labels", "keep")
+    )
+    for column in set(rises) & set(falls):
+        raise SettingError(f"{column!r} cannot be under both --rises and --falls.")
+    monotone = dict.fromkeys(rises, 1) | dict.fromkeys(falls, -1)
+    given = {"monotone": monotone, "partitions": dict(labels), "keep": keep}
+    return {name: value for name, value in given.items() if value}
+
+
 def add_shorthand(parser: ArgumentParser, flag: str, help: str, *, is_switch: bool = False) -> None:
     """`--NAME VALUE` as a short way to write `--set NAME=VALUE`. A switch sets it to true."""
     name = flag.removeprefix("--")
@@ -38,7 +80,8 @@ def add_shorthand(parser: ArgumentParser, flag: str, help: str, *, is_switch: bo
 def options_from(arguments: Namespace, *own: str) -> dict[str, Any]:
     """The settings that were given: by `--set`, by the search options, and by the `own` options."""
     given = {name: getattr(arguments, name) for name in ("max_rules", "evaluations", *own)}
-    return dict(arguments.set) | {name: value for name, value in given.items() if value is not None}
+    given = {name: value for name, value in given.items() if value is not None}
+    return dict(arguments.set) | given | _knowledge(arguments)
 
 
 def class_weight_from(arguments: Namespace, task: str) -> str | None:
