@@ -30,7 +30,9 @@ lazy from fuzzylab.plugin.hooks import hookimpl
 lazy from fuzzylab.posthoc.export import export
 lazy from fuzzylab.posthoc.indices import interpretability
 lazy from fuzzylab.posthoc.relevance import relevance
+lazy from fuzzylab.posthoc.resampling import stability
 lazy from fuzzylab.posthoc.selection import select_rules
+lazy from fuzzylab.posthoc.stability import Stability
 lazy from fuzzylab.posthoc.tuning import tune
 lazy from fuzzylab.report.displays import html
 lazy from fuzzylab.report.explanation import Explanation
@@ -71,6 +73,7 @@ __all__ = [
     "Partition",
     "Rule",
     "Search",
+    "Stability",
     "Table",
     "Trapezoid",
     "Votes",
@@ -90,6 +93,7 @@ __all__ = [
     "registry",
     "relevance",
     "select_rules",
+    "stability",
     "testing",
     "tune",
 ]

@@ -17,6 +17,7 @@ COMMANDS = {
     "fit": "learn rules from a table, and report their error on held-out rows",
     "predict": "apply a saved model to a table",
     "explain": "show which rules made each prediction",
+    "stability": "refit on resamples of a table, and tell which rules return",
     "prune": "select the rules of a saved model that matter",
     "tune": "fit the fuzzy sets of a saved model to a table",
     "calibrate": "give a saved model a threshold or an interval, from rows it has not seen",

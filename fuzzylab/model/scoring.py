@@ -14,17 +14,21 @@ LOG_LOSS = "log loss"
 def score(model: FuzzyModel, X: Any, y: Any) -> dict[str, float]:
     """RMSE, MAE and R² of each output, or accuracy, macro F1 and log loss for classes."""
     data = model.encode(X, y)
+    return score_outputs(model, data, model.outputs(data))
+
+
+def score_outputs(model: FuzzyModel, data: Dataset, given: np.ndarray) -> dict[str, float]:
+    """The same of any outputs x rows, which decide as the model's do."""
     if model.schema.classes:
-        chances = model.outputs(data)
-        counts = scores.confusion(data.y, model.decide(chances), len(chances))
+        counts = scores.confusion(data.y, model.decide(given), len(given))
         return {
             "accuracy": float(counts.trace() / counts.sum()),
             "macro F1": scores.macro_f_score(counts),
-            LOG_LOSS: scores.log_loss(chances, data.y),
+            LOG_LOSS: scores.log_loss(given, data.y),
         }
     found: dict[str, float] = {}
     outputs = model.schema.outputs
-    for output, truth, predicted in zip(outputs, data.targets, model.outputs(data), strict=True):
+    for output, truth, predicted in zip(outputs, data.targets, given, strict=True):
         squared = scores.mean_errors(predicted, truth)
         measures = {
             "RMSE": np.sqrt(squared),
