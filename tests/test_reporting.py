@@ -4,14 +4,16 @@ from base64 import b64decode
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import fuzzylab as fl
 from fuzzylab.model.words import number_text
 from fuzzylab.report import model_page as reporting
+from fuzzylab.report.baselines import baselines
 from tests.handmade import KINDS, ODD, TARGET, random_model, random_rows, random_targets
-from tests.tables import numeric_table
+from tests.tables import as_task, mixed_table, numeric_table
 
 
 class Page(HTMLParser):
@@ -78,3 +80,75 @@ def test_notebook_displays_keep_names_as_text(kind):
         page = Page(shown._repr_html_())
         assert_names_stay_text(page, model)
         assert cut in page.text
+
+
+STEPS = "Start at 1.\nIF x is high THEN add 4\nx: low up to 0; high from 10"
+
+
+def test_rules_come_first_with_their_figures_on_both_parts():
+    training = pd.DataFrame({"x": [0, 0, 10, 10]}), pd.Series([1.0, 1, 4, 6], name="y")
+    held_out = pd.DataFrame({"x": [0, 10, 10, 10]}), pd.Series([0.0, 7, 8, 9], name="y")
+    model = fl.parse_model(STEPS, *training).with_interval(*held_out, level=0.5)
+    text = Page(reporting.model_report(model, training, held_out)).text
+    assert text.index("x is high add 4 2 5 3 8") < text.index("a constant 4.637 4.5")
+    assert "all 4 3 all 4 6" in text
+    assert "50% interval of y is the prediction ± 3. It holds 75.0% of the held-out" in text
+    assert "no independent check" in text
+    assert "a constant" not in Page(reporting.model_report(model, training)).text
+
+
+def test_baselines_read_categories_gaps_and_inputs_that_the_model_ignores():
+    (X, y), (X_new, y_new) = mixed_table(400), mixed_table(seed=1)
+    y, y_new = y + 5 * X["in1"].isna(), y_new + 5 * X_new["in1"].isna()
+    X_new.loc[0, "colour"] = "never seen"
+    model = fl.parse_model("Start at 1.", X, y)
+    outputs = baselines(model, (X, y), (X_new, y_new)).outputs
+    errors = {name: np.median(abs(values[0] - y_new)) for name, values in outputs.items()}
+    assert errors["a constant"] == pytest.approx(np.median(abs(y.mean() - y_new)))
+    assert max(errors["a linear model"], errors["boosting"]) < 0.5 < 2 < errors["a constant"]
+
+
+def test_baselines_keep_every_class_when_they_sample(monkeypatch):
+    monkeypatch.setattr("fuzzylab.report.baselines._MOST_ROWS", 110)
+    X, y = numeric_table(600)
+    y = as_task(y, "classification").mask(X.index < 12, X.index.astype(str))
+    found = baselines(
+        fl.parse_model("ELSE out is no", X, y, task="classification"), (X, y), (X[:50], y[:50])
+    )
+    assert "110 of the training rows" in found.account
+    for chances in found.outputs.values():
+        assert chances.shape == (14, 50) and chances.min() > 0
+        np.testing.assert_allclose(chances.sum(axis=0), 1)
+
+
+@pytest.mark.parametrize("present", [["a", "b"], ["a"]])
+def test_a_class_may_be_absent_from_the_held_out_rows(present):
+    X = pd.DataFrame({"x": np.arange(60.0)})
+    y = pd.Series(np.repeat([*"abc"], 20), name="y")
+    model = fl.parse_model(
+        "IF x is low THEN y is a\nELSE y is b\nx: low up to 19; high from 20", X, y
+    )
+    rows = y.isin(present)
+    text = Page(reporting.model_report(model, (X, y), (X[rows], y[rows]))).text
+    assert "c 0 n/a n/a n/a" in text and "these rules 100.0%" in text and "boosting" in text
+
+
+def test_what_the_learner_was_told_stands_in_words_without_unused_values():
+    X = pd.DataFrame({"x": [0, 0, 10, 10], "z": [1, 2, 3, 4], "c": ["secret", "b"] * 2})
+    y = pd.Series([1.0, 1, 4, 6], name="y")
+    settings = {
+        "monotone": {"x": 1, "z": -1},
+        "partitions": {"x": [[0, 0], [10, 10]], "z": [[77123, 77123]]},
+        "keep": ["IF x is high", "IF c is secret"],
+    }
+    record = {"settings": settings, "kept": ["c is secret"], "edited": True}
+    html = reporting.model_report(fl.parse_model(STEPS, X, y).annotated({}, record), (X, y))
+    for words in (
+        "As x rises and all else stays, the prediction of y never falls.",
+        "never rises. No rule uses it.",
+        "The labels of x were given, not learnt: low up to 0; high from 10.",
+        "only their effect learnt: IF x is high",
+        "edited since",
+    ):
+        assert words in Page(html).text
+    assert "secret" not in html and "77123" not in html

@@ -47,7 +47,7 @@ def test_one_miss_in_many_rows_shows_in_the_summary_and_the_report():
     assert "(>99% fire a rule)" in printed
     assert "accuracy 0.99998" in printed
     assert ["a", "50000", "1.000", "0.99998", "0.99999"] in map(str.split, printed.splitlines())
-    assert model_report(model, rows).count("&gt;99.9%") == 2
+    assert model_report(model, rows).count("&gt;99.9%") == 3
 
 
 def test_a_share_of_nearly_all_rows_reads_back():

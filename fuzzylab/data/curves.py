@@ -64,5 +64,5 @@ def calibration(chances: np.ndarray, came_true: np.ndarray, n_groups: int) -> np
     n = np.bincount(groups)
     said, seen = np.bincount(groups, chances) / n, np.bincount(groups, came_true) / n
     centre, reach = seen + _Z**2 / (2 * n), _Z * np.sqrt((seen * (1 - seen) + _Z**2 / (4 * n)) / n)
-    low, high = (centre + [[-1], [1]] * reach) / (1 + _Z**2 / n)
+    low, high = (centre + np.outer((-1, 1), reach)) / (1 + _Z**2 / n)
     return np.array([said, seen, np.minimum(low, seen), np.maximum(high, seen)])

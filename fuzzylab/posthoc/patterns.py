@@ -54,7 +54,7 @@ class Pattern(NamedTuple):
 
 
 class Patterns:
-    """Those of one model. `pattern in patterns` tells whether some rule of it says much the same."""
+    """Those of one model. `pattern in patterns` tells whether a rule says much the same."""
 
     def __init__(self, model: FuzzyModel) -> None:
         sides = {id(c): _side(c, model.domains[c.column]) for c in model.conditions}

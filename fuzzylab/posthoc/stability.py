@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from fuzzylab.language.text import rule_text
+from fuzzylab.language.text import else_text, partition_text, rule_text
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.model.words import name_text, number_text, percent_text
 
@@ -68,7 +68,9 @@ def _listing(heading: str, shares: pd.Series, texts: list[str], most: int = _MOS
 
 def rules_digest(model: FuzzyModel) -> str:
     """Tells whether a record is still about these rules, and quotes none of them."""
-    return sha256("\n".join(rule_text(model, r) for r in model.rules).encode()).hexdigest()[:16]
+    lines = [else_text(model), *(rule_text(model, rule) for rule in model.rules)]
+    lines += sorted(partition_text(model, name) for name in model.partitions)
+    return sha256("\n".join(lines).encode()).hexdigest()[:16]
 
 
 def record_of(model: FuzzyModel) -> Mapping[str, Any] | None:

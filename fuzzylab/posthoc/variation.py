@@ -59,7 +59,7 @@ class Variation:
 
         if self.model.schema.classes:
             return {"disagreement": mean(rows["disagreement"]), "sd": mean(rows["sd"] ** 2) ** 0.5}
-        found = {}
+        found: dict[str, float] = {}
         for suffix, target in zip(self._suffixes(), self.data.targets, strict=True):
             sd = mean(rows[f"sd{suffix}"] ** 2) ** 0.5
             spread = float(np.cov(target, aweights=weights, ddof=0)) ** 0.5
