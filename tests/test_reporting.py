@@ -108,6 +108,13 @@ def test_baselines_read_categories_gaps_and_inputs_that_the_model_ignores():
     assert max(errors["a linear model"], errors["boosting"]) < 0.5 < 2 < errors["a constant"]
 
 
+def test_boosting_learns_a_target_in_small_units():
+    (X, y), (X_new, y_new) = numeric_table(300), numeric_table(seed=1)
+    model = fl.parse_model("Start at 0.", X, y / 1e6)
+    outputs = baselines(model, (X, y / 1e6), (X_new, y_new / 1e6)).outputs
+    assert np.std(outputs["boosting"][0] * 1e6 - y_new) < 0.2
+
+
 def test_baselines_keep_every_class_when_they_sample(monkeypatch):
     monkeypatch.setattr("fuzzylab.report.baselines._MOST_ROWS", 110)
     X, y = numeric_table(600)

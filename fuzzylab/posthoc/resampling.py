@@ -14,7 +14,14 @@ from tqdm import tqdm
 from fuzzylab.data.matching import matched_frame
 from fuzzylab.data.rows import held_out_rows
 from fuzzylab.data.targets import sample_weights, target_frame
-from fuzzylab.errors import Notice, SettingError, check_n_jobs, check_number
+from fuzzylab.errors import (
+    DataError,
+    FuzzylabError,
+    Notice,
+    SettingError,
+    check_n_jobs,
+    check_number,
+)
 from fuzzylab.language.text import rule_text
 from fuzzylab.model.fuzzy_model import FuzzyModel
 from fuzzylab.posthoc.patterns import Pattern, Patterns
@@ -93,7 +100,10 @@ def _refit(
 ) -> tuple[FuzzyModel, np.ndarray, np.ndarray]:
     # That a resample lacks a category, or leaves a column constant, is no news about the table.
     with warnings.catch_warnings(action="ignore", category=Notice):
-        model = learner.fit(X.iloc[seen], y.iloc[seen], weights[seen]).model_
+        try:
+            model = learner.fit(X.iloc[seen], y.iloc[seen], weights[seen]).model_
+        except FuzzylabError as error:
+            raise DataError(f"A refit on {len(seen):,} of the rows failed. {error}") from error
         return model, unseen, model.outputs(X.iloc[unseen])
 
 

@@ -110,7 +110,9 @@ def _boosted(known: Dataset, new: Dataset, truth: Dataset, rounds: int) -> np.nd
     X, X_new, has_classes = _columns(known, known), _columns(known, new), bool(truth.schema.classes)
     kind = HistGradientBoostingClassifier if has_classes else HistGradientBoostingRegressor
     lines = []
-    for y in [truth.y] if has_classes else truth.targets:
+    for target in [truth.y] if has_classes else truth.targets:
+        unit = 1 if has_classes else target.std() or 1.0  # early stopping has a fixed tolerance
+        y = target if has_classes else target / unit
         share = 0.1 * (len(y) >= _ROWS_TO_STOP_EARLY)
         aside = held_out_rows(pd.DataFrame(X), pd.Series(y), share, has_classes, 0)
         check = {"X_val": X[aside], "y_val": y[aside], "sample_weight_val": truth.weights[aside]}
@@ -126,7 +128,7 @@ def _boosted(known: Dataset, new: Dataset, truth: Dataset, rounds: int) -> np.nd
         )
         with threadpool_limits(1):
             learner.fit(X[~aside], y[~aside], truth.weights[~aside], **check if aside.any() else {})
-            lines.append(_outputs(learner, X_new, truth))
+            lines.append(unit * _outputs(learner, X_new, truth))
     return np.vstack(lines)
 
 
