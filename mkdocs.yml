@@ -12,7 +12,10 @@ nav:
       - Table files and limits: files.md
       - Models: models.md
       - Explaining and editing: explaining.md
+      - What you know already: knowledge.md
+      - Thresholds and intervals: deciding.md
       - Exports: exports.md
+      - From a file to SQL: credit.md
   - Research:
       - Composing algorithms: composing.md
       - Writing plugins: plugins.md

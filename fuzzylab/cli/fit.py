@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -62,8 +62,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def run(arguments: Namespace) -> int:
-
+def run(arguments: Namespace, examine: Callable[..., tuple[Any, str]] | None = None) -> int:
+    """`examine(model, X, y)` gives the model to save, and what to print of it."""
     out = arguments.out or new_folder("fuzzylab-model")
     folder = ModelFolder(out / MODEL_FILE, [REPORT], arguments)
     seed, tasks = seed_from(arguments.seed), tasks_of(arguments.algorithm)
@@ -87,7 +87,9 @@ def run(arguments: Namespace) -> int:
         front = evolve(toolbox, callback=lambda _: interrupted.is_set(), progress=True)
     model = front.best()
     (saved, account), companions = decided(recorded(model, class_weight), arguments, test), {}
-    notes = [account] if account else []
+    notes, findings = [account] if account else [], list[str]()
+    if examine:
+        saved, *findings = examine(saved, *training)
     if arguments.out:
         title = arguments.sample or Path(arguments.data).name
         companions[REPORT] = model_report(
@@ -96,7 +98,7 @@ def run(arguments: Namespace) -> int:
     folder.save(saved, companions)
 
     print(summary.of_front(front, model, training, test), end="\n\n")
-    print(summary.of_model(saved, test), *notes, sep="\n\n", end="\n\n")
+    print(summary.of_model(saved, test), *notes, *findings, sep="\n\n", end="\n\n")
     print(f"Saved {folder.model_file}: {summary.of_training(len(table.X), held_out.sum())}")
     for name in companions:
         print(f"Saved {folder.path_of(name)}.")

@@ -103,7 +103,7 @@ def _kept_rules(data: fl.Dataset, labels: dict[int, fl.Partition], keep: Any) ->
 
 def _usual_labels(data: fl.Dataset, v: int) -> fl.Partition:
     column, values = data.schema.inputs[v], data.values[v]
-    ends = [column.low, column.high]
+    ends = column.low, column.high
     if np.isin(values, ends).all():
         return fl.Partition(ends, [number_text(end, column.span) for end in ends])
     peaks = np.quantile(values, _USUAL_PEAKS, method="nearest")
