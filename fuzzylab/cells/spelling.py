@@ -12,7 +12,7 @@ SURE_GAPS = frozenset({"", "?", "<null>"})
 GAPS = SURE_GAPS | {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"}
 BOOLEANS = {"false": "0", "true": "1"}
 # Among words these may be real values ("None", the element "Na"); among numbers they are gaps.
-_GAPS_AMONG_NUMBERS = frozenset({gap.lower() for gap in GAPS} | {"none", "n.a.", "-nan"})
+GAPS_AMONG_NUMBERS = frozenset({gap.lower() for gap in GAPS} | {"none", "n.a.", "-nan"})
 
 # Not NFKC, which would read 10² as 102.
 _TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–’", "--'")
@@ -90,7 +90,7 @@ class Names:
 
 
 def is_gap_among_numbers(text: str) -> bool:
-    return text.lower() in _GAPS_AMONG_NUMBERS
+    return text.lower() in GAPS_AMONG_NUMBERS
 
 
 def number(text: str, mark: str) -> float | None:

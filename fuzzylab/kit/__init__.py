@@ -1,5 +1,8 @@
 """The stable helpers for plugin authors. Each loads on first use; docs/kit.md describes them."""
 
+lazy from fuzzylab.cells.spelling import GAPS, GAPS_AMONG_NUMBERS
+lazy from fuzzylab.cells.spelling import identity as category_key
+lazy from fuzzylab.cells.spelling import number as cell_number
 lazy from fuzzylab.common.drawing import draw_rows
 lazy from fuzzylab.common.escaping import for_latex
 lazy from fuzzylab.common.limits import MAX_LABELS, MAX_MAGNITUDE, MAX_RULES
@@ -57,6 +60,8 @@ lazy from fuzzylab.search.pool import pooled_model
 __all__ = [
     "ANY",
     "ESTIMATE",
+    "GAPS",
+    "GAPS_AMONG_NUMBERS",
     "LABELS_HEADING",
     "MAX_LABELS",
     "MAX_MAGNITUDE",
@@ -69,6 +74,8 @@ __all__ = [
     "blend",
     "blockwise",
     "by_rank",
+    "category_key",
+    "cell_number",
     "closing_texts",
     "combine",
     "confusion",
