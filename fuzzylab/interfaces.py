@@ -163,9 +163,9 @@ class Tuner(Protocol):
 
 
 class Exporter(Protocol):
-    """The model in another format."""
+    """The model in another format: text, or the bytes of a binary file."""
 
-    def __call__(self, model: FuzzyModel, /) -> str: ...
+    def __call__(self, model: FuzzyModel, /) -> str | bytes: ...
 
 
 class TNorm(Protocol):

@@ -1,12 +1,17 @@
 """`fuzzylab export`: a saved model in another format."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
+from fuzzylab.cli.settings import setting
+from fuzzylab.common.files import write_atomically
 from fuzzylab.errors import SettingError
 lazy from fuzzylab.model.storage import load_model
 lazy from fuzzylab.plugin import registry
 lazy from fuzzylab.posthoc.export import export
+
+_BY_ENDING = {"py": "python", "tex": "latex", "xlsx": "excel"}  # any other is its own name
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,14 +19,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         metavar="NAME",
-        help="fll (fuzzylite), fis (MATLAB, Octave), latex, or a plugin's (default: by --out)",
+        help="sql, python, c, excel, fll (fuzzylite), fis (MATLAB, Octave), latex, or a plugin's "
+        "(default: by --out)",
+    )
+    parser.add_argument(
+        "--set",
+        type=setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a setting of the format, such as table=loans or keys=id for sql",
     )
     add_out_option(parser, "the export")
 
 
 def run(arguments: Namespace) -> int:
     refuse_to_overwrite(arguments)
-    write_out(arguments, export(load_model(arguments.model), _format(arguments)))
+    model, format = load_model(arguments.model), _format(arguments)
+    content = export(model, format, **dict(arguments.set))
+    if isinstance(content, str):
+        write_out(arguments, content)
+    elif arguments.out:
+        write_atomically(arguments.out, content)
+    elif sys.stdout.isatty():
+        raise SettingError(f"The format {format} is binary; name a file with --out.")
+    else:
+        sys.stdout.buffer.write(content)
     return 0
 
 
@@ -29,7 +52,7 @@ def _format(arguments: Namespace) -> str:
     if arguments.format:
         return arguments.format
     ending = arguments.out.suffix[1:].lower() if arguments.out else ""
-    name, known = "latex" if ending == "tex" else ending, registry.names("exporter")
+    name, known = _BY_ENDING.get(ending, ending), registry.names("exporter")
     if name not in known:
         raise SettingError(f"Name a --format: {', '.join(known)}.")
     return name

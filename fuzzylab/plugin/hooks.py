@@ -79,7 +79,7 @@ def fuzzylab_tuners() -> Any:
 
 @hookspec
 def fuzzylab_exporters() -> Any:
-    """From a model to text in another format: see `interfaces.Exporter`."""
+    """From a model to text or bytes in another format: see `interfaces.Exporter`."""
 
 
 @hookspec

@@ -74,7 +74,7 @@ def check_tuner(tuner: Any, tasks: tuple[str, ...] = TASKS, **options: Any) -> N
 
 
 def check_exporter(exporter: Any, **settings: Any) -> None:
-    """The same text for the same model, and other text for other rules. It may refuse classes."""
+    """The same text or bytes for one model, and others for other rules. It may refuse classes."""
     contract = Contract("exporter", exporter)
     with contract.watching():
         for task in TASKS:

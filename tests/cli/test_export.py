@@ -26,6 +26,35 @@ def test_the_ending_of_the_file_names_the_format(model):
 
 
 @pytest.mark.parametrize(
+    ("ending", "format"), [("sql", "sql"), ("py", "python"), ("c", "c"), ("xlsx", "excel")]
+)
+def test_it_writes_a_program(model, ending, format):
+    assert main(["export", "model.json", "--out", f"m.{ending}"]) == 0
+    content = fl.export(model, format)
+    assert Path(f"m.{ending}").read_bytes() == (content if format == "excel" else content.encode())
+
+
+def test_it_passes_settings(model, capsys):
+    assert (
+        main(
+            ["export", "model.json", "--format", "sql", "--set", "table=loans", "--set", "keys=id"]
+        )
+        == 0
+    )
+    assert capsys.readouterr().out == fl.export(model, "sql", table="loans", keys="id")
+
+
+def test_bytes_go_to_a_pipe_but_never_to_a_terminal(model, capsysbinary, monkeypatch):
+    assert main(["export", "model.json", "--format", "excel"]) == 0
+    assert capsysbinary.readouterr().out == fl.export(model, "excel")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert main(["export", "model.json", "--format", "excel"]) == 2
+    out, err = capsysbinary.readouterr()
+    assert not out
+    assert b"--out" in err
+
+
+@pytest.mark.parametrize(
     ("words", "message"),
     [
         (["--out", "out.txt"], "Name a --format"),

@@ -1,8 +1,10 @@
-"""Exporters: a model for fuzzylite, for MATLAB and Octave, and as a LaTeX table."""
+"""Exporters: a model as a program that runs alone, for other fuzzy toolkits, and for LaTeX."""
 
 import fuzzylab as fl
 
 
 @fl.hookimpl
 def fuzzylab_exporters() -> dict[str, fl.Lazy]:
-    return {name: fl.Lazy(f".{name}:{name}") for name in ("fis", "fll", "latex")}
+    return {name: fl.Lazy(f".{name}:{name}") for name in ("fis", "fll", "latex")} | {
+        name: fl.Lazy(f".standalone.{name}:{name}") for name in ("c", "excel", "python", "sql")
+    }

@@ -74,7 +74,7 @@ class System:
         renamed = [f"{new} stands for {quoted(old)}." for new, old in pairs if new != old]
         self.notes = [f"Made by fuzzylab: {size_text(model)}.", *renamed, *self._input_notes()]
         if schema.classes:
-            self.notes.append(f"Each output is a class's {meaning}. The first largest one wins.")
+            self.notes.append(f"Each output is a class's {meaning}. {decision_text(model)}")
             self.notes += ["The probabilities are the softmax of the scores."] * model.adds_up
 
     def _ranges(self) -> list[tuple[float, float, bool]]:
@@ -164,6 +164,14 @@ class System:
 
     def _pairs(self) -> list[tuple[Variable, Column]]:
         return list(zip(self.inputs, self._columns, strict=False))
+
+
+def decision_text(model: fl.FuzzyModel) -> str:
+    """How a class follows from the probabilities."""
+    if model.threshold is None:
+        return "The first largest one wins."
+    first, second = (quoted(str(label)) for label in model.schema.classes)
+    return f"Predict {second} if its probability is at least {model.threshold!r}, else {first}."
 
 
 def _in_order(model: fl.FuzzyModel) -> list[fl.Condition]:

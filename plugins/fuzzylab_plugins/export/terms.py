@@ -59,6 +59,11 @@ def cannot_hold(kind: str, name: str, example: str = "") -> ModelError:
     return ModelError(f"This format cannot express the {kind} {name!r}{where}.")
 
 
+def cannot_hold_condition(condition: fl.Condition, domain: fl.Domain) -> ModelError:
+    example = f"{condition.column} is {condition.text(domain)}"
+    return cannot_hold("condition", registered_name("condition", condition), example)
+
+
 def condition_terms(
     condition: fl.Condition, domain: fl.Domain, variable: Variable, has_cliffs: bool
 ) -> list[int]:
@@ -73,18 +78,17 @@ def condition_terms(
         return [variable.term(name, _around(flag, flag))]
     if type(condition) is fl.Gaussian:
         return [variable.term(own_name, Term("gaussian", (condition.centre, condition.sd)))]
-    if term := _declared_term(condition, domain):
+    if term := declared_term(condition, domain):
         return [variable.term(own_name, term)]
     if type(condition) not in (fl.Labels, fl.Trapezoid):
-        example = f"{condition.column} is {condition.text(domain)}"
-        raise cannot_hold("condition", registered_name("condition", condition), example)
+        raise cannot_hold_condition(condition, domain)
     corners = condition.corners(domain)
     name = own_name if condition.is_own_set else condition.text(domain)
     shape = _without_noise(variable, *corners) if has_cliffs else corners
     return [variable.term(name, Term("trapezoid", shape))]
 
 
-def _declared_term(condition: fl.Condition, domain: fl.Domain) -> Term | None:
+def declared_term(condition: fl.Condition, domain: fl.Domain) -> Term | None:
     """What a plugin's set says that it is. A subclass may be another shape, so must say it anew."""
     declare = vars(type(condition)).get("standard_shape")
     shape, numbers = (declare and declare(condition, domain)) or ("", ())
