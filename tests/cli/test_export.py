@@ -35,12 +35,8 @@ def test_it_writes_a_program(model, ending, format):
 
 
 def test_it_passes_settings(model, capsys):
-    assert (
-        main(
-            ["export", "model.json", "--format", "sql", "--set", "table=loans", "--set", "keys=id"]
-        )
-        == 0
-    )
+    settings = ["--set", "table=loans", "--set", "keys=id"]
+    assert main(["export", "model.json", "--format", "sql", *settings]) == 0
     assert capsys.readouterr().out == fl.export(model, "sql", table="loans", keys="id")
 
 

@@ -103,6 +103,16 @@ def _bells():
     return with_gaps(replace(model, rules=rules))
 
 
+def _wide_sets():
+    words = ", ".join(f"c{n}" for n in range(200))
+    return with_gaps(
+        fl.parse_model(
+            f"Start at 0.\nIF k is one of {{{words}}} AND x is near 0 (sd 1) THEN add 1\n"
+            "IF k is other than {c1, c2, c3, c4, c5, c6, c7, d} THEN add 2"
+        )
+    )
+
+
 def _named(*names):
     return lambda: with_gaps(random_model("sum", names=names))
 
@@ -129,6 +139,7 @@ CASES = {
     "awkward classes": lambda: _classes((*AWKWARD, "x" * 301)),
     "sure odds": lambda: _classes(("no", "yes"), _SURE, combination="sum"),
     "awkward categories": lambda: _by_category(AWKWARD, [*AWKWARD, "RED", "AB", " ab ", "a", "?"]),
+    "wide sets": _wide_sets,
     "whole numbers": lambda: _by_category(("01", "3", "x"), [1, 3, 4, -999], ("-999",)),
     "floats": lambda: _by_category(("0.1", "3", "03"), [0.1, 3.0, 4.0, -999.0, np.nan], ("-999",)),
     "booleans": lambda: _by_category(("False", "True"), [True, False]),

@@ -126,7 +126,7 @@ def test_it_predicts_as_the_model_does(name, request):
 def test_rows_keep_their_order_in_a_large_table():
     import duckdb
 
-    model, X = with_gaps(case("sum")[0], 400_000)
+    model, X = with_gaps(case("wide sets")[0], 400_000)
     with duckdb.connect(config={"threads": 4}) as database:
         database.register("frame", X)
         database.execute("CREATE TABLE data AS FROM frame")

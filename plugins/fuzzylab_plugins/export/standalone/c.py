@@ -54,6 +54,8 @@ def c(model: fl.FuzzyModel, *, prefix: str = "model") -> str:
         f"    {_TYPES[str if model.schema[name].categories else float]}{field};  // {quoted(name)}"
         for name, field in dialect.fields.items()
     ]
+    used = {*re.findall(r"\w+", " ".join([*results, *(step.expression for step in dialect.steps)]))}
+    unused = [step.name for step in dialect.steps if step.name not in used]  # rules without effect
     lines = [
         *(f"// {line}" for line in heading(model)),
         "// A gap is NAN or NULL, and text is UTF-8. Link with -lm, and do not use -ffast-math.",
@@ -68,12 +70,12 @@ def c(model: fl.FuzzyModel, *, prefix: str = "model") -> str:
         *[_LOOK_UP.replace("@", prefix)] * bool(dialect.texts),
         f"{prefix}_result {prefix}_predict(const {prefix}_row *row) {{",
         *(f"    static {table};" for table in dialect.tables),
-        *["    (void)row;"] * (not inputs),
         *(
             f"    // {note}\n" * bool(note)
             + f"    {_TYPES[str if value in dialect.texts else float]}{name} = {value};"
             for name, value, note in dialect.steps
         ),
+        *(f"    (void){name};" for name in (unused if inputs else ["row", *unused])),
         f"    const {prefix}_result result = {{{', '.join(results)}}};",
         "    return result;\n}",
     ]

@@ -22,6 +22,7 @@ from fuzzylab_plugins.export.standalone.walk import result_names, walk
 
 _MOST_COLUMNS = 1600  # PostgreSQL allows 1,664 in a SELECT, and SQLite 2,000
 _LONGEST_NAME = 58  # PostgreSQL cuts names at 63 bytes, and a clash adds a number
+_LONGEST_IN = 4
 # Without it, a planner copies each step into all that use it, and the query grows exponentially.
 _FENCE = "LIMIT 999999999999999999 OFFSET 0"
 _TOKEN = re.compile(r"'[^']*'|\"[^\"]*\"|\w+")
@@ -73,14 +74,19 @@ class _Sql(Dialect):
         return f"CASE {' '.join(f'WHEN {t} THEN {v}' for t, v in cases)} ELSE {otherwise} END"
 
     def among(self, value: str, numbers: Sequence[float]) -> str:
-        return f"{value} IN ({', '.join(map(self.number, numbers))})"
+        return _is_in(value, [*map(self.number, numbers)])
 
     def read_number(self, column: str, marks: Sequence[str]) -> str:
         """By its text, which finds NaN too. SQLite would read an empty cell of a CSV file as 0."""
-        text = f"trim(CAST({_cell(column)} AS TEXT))"
-        lists = {f"lower({text})": sorted(GAPS_AMONG_NUMBERS), text: marks}
-        cases = [(f"{t} IN ({', '.join(map(_literal, w))})", "NULL") for t, w in lists.items() if w]
-        return self.cases(cases, self.as_float(_cell(column)))
+        number, text = self.model.variables.index(column) + 1, f"trim({self.read_text(column)})"
+        cell = self.define(f"cell_{number}", _cell(column))
+        lists = {"word": (f"lower({text})", sorted(GAPS_AMONG_NUMBERS)), "text": (text, marks)}
+        cases = [
+            (_is_in(self.define(f"{name}_{number}", form), [*map(_literal, gaps)]), "NULL")
+            for name, (form, gaps) in lists.items()
+            if gaps
+        ]
+        return self.cases(cases, self.as_float(cell))
 
     def is_gap(self, value: str) -> str:
         return f"{value} IS NULL"
@@ -141,6 +147,13 @@ def _check_letter_case(model: fl.FuzzyModel) -> None:
                 f"SQL cannot tell the column {quoted(name)} from another whose name differs only "
                 "in letter case. Rename one, and fit again."
             )
+
+
+def _is_in(value: str, literals: list[str]) -> str:
+    """DuckDB makes a join of a longer IN, and then the rows lose their order."""
+    if len(literals) <= _LONGEST_IN:
+        return f"{value} IN ({', '.join(literals)})"
+    return f"CASE {value} {' '.join(f'WHEN {own} THEN 1' for own in literals)} ELSE 0 END = 1"
 
 
 def _cell(column: str) -> str:
