@@ -153,7 +153,7 @@ def test_what_the_learner_was_told_stands_in_words_without_unused_values():
     for words in (
         "As x rises and all else stays, the prediction of y never falls.",
         "never rises. No rule uses it.",
-        "The labels of x were given, not learnt: low up to 0; high from 10.",
+        "The labels of x were given, and may have been moved since. They now are: low up to 0; high from 10.",
         "only their effect learnt: IF x is high",
         "edited since",
     ):

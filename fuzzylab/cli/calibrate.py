@@ -6,7 +6,7 @@ from fuzzylab.cli.decisions import add_decision_options, decided
 from fuzzylab.cli.reworking import add_result_option, result_folder
 from fuzzylab.cli.table_options import add_table_options, scoring_table
 from fuzzylab.errors import SettingError
-lazy from fuzzylab.language.text import threshold_texts
+lazy from fuzzylab.language.text import decision_texts
 lazy from fuzzylab.model.storage import load_model
 
 
@@ -24,6 +24,6 @@ def run(arguments: Namespace) -> int:
     table = scoring_table(arguments, model.schema) if arguments.threshold is None else None
     model, account = decided(model, arguments, table and (table.X, table.y))
     folder.save(model, {})
-    lines = [*threshold_texts(model), account, f"Saved {folder.model_file}."]
+    lines = [*decision_texts(model), account, f"Saved {folder.model_file}."]
     print(*filter(None, lines), sep="\n")
     return 0

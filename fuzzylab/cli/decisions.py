@@ -62,11 +62,7 @@ def decided(model: FuzzyModel, arguments: Namespace, rows: Any) -> tuple[FuzzyMo
         raise SettingError("--cost and --interval need held-out rows, so --holdout cannot be 0.")
     if arguments.cost:
         return _by_cost(model.with_threshold(0.5), dict(arguments.cost), rows)
-    model = model.with_interval(rows[0], rows[1], arguments.interval)
-    margins = zip(model.interval.margins, model.schema.outputs, strict=True)  # type: ignore[union-attr]
-    within = ", ".join(f"{number_text(margin)} for {output.name}" for margin, output in margins)
-    share, count = f"{100 * arguments.interval:.12g}%", f"{len(rows[0]):,} rows"
-    return model, f"By {count}, {share} of new rows lie this near to the prediction: {within}."
+    return model.with_interval(rows[0], rows[1], arguments.interval), ""
 
 
 def _by_cost(model: FuzzyModel, given: dict[str, float], rows: Any) -> tuple[FuzzyModel, str]:

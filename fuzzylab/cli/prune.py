@@ -9,7 +9,7 @@ lazy from math import comb
 lazy from matplotlib.figure import Figure
 
 from fuzzylab.cli.model_folder import FRONT_PLOT, PLOT_MAKER, RELEVANCE_PLOT
-from fuzzylab.cli.reworking import add_result_options, given_rows, result_folder
+from fuzzylab.cli.reworking import add_result_options, given_rows, result_folder, tell_losses
 from fuzzylab.cli.settings import (
     add_search_options,
     add_shorthand,
@@ -64,6 +64,7 @@ def run(arguments: Namespace) -> int:
     if 0 < chosen.n_rules <= _MOST_RULES_EXPLAINED:
         print("Why each rule stayed:")
         print(pruning_summary.of_kept_rules(chosen, data, measure.name, values), end="\n\n")
+    tell_losses(whole, chosen)
     print(f"Saved {folder.model_file}: {chosen.n_rules:,} of the {whole.n_rules:,} rules.")
     return 0
 

@@ -44,3 +44,12 @@ def given_rows(
 
     class_weight = class_weight_from(arguments, model.task) or usual_weights
     return read(), read(data=arguments.test, sample=None) if arguments.test else None
+
+
+def tell_losses(before: FuzzyModel, after: FuzzyModel) -> None:
+    """What the user had asked of the old model, and the new one lacks."""
+    had, has = (sum(rule.conditions in before.kept for rule in m.rules) for m in (before, after))
+    if has < had:
+        print(f"Of the {had} rules that the fit was asked to keep, {has} are left.")
+    if before.interval and not after.interval:
+        print("The interval no longer holds; fuzzylab calibrate measures a new one.")

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fuzzylab.cli.reworking import add_result_options, given_rows, result_folder
+from fuzzylab.cli.reworking import add_result_options, given_rows, result_folder, tell_losses
 from fuzzylab.cli.settings import add_search_options, options_from
 from fuzzylab.cli.table_options import add_table_options
 lazy from fuzzylab.cli import pruning_summary, summary
@@ -33,5 +33,6 @@ def run(arguments: Namespace) -> int:
     print(pruning_summary.of_change(before, after, data, test), end="\n\n")
     if test is None:
         print("The errors are of the rows that it was tuned on; --test FILE measures others.")
+    tell_losses(before, after)
     print(f"Saved {folder.model_file}.")
     return 0

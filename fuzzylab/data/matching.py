@@ -87,7 +87,9 @@ def encode_column(column: Column, values: pd.Series, origin: Origin) -> np.ndarr
 def _extremes(matrix: Any) -> np.ndarray:
     """The lowest and the highest of each column, gaps aside."""
     parts, (n_rows, width) = [matrix], matrix.shape
-    if matrix.flags.c_contiguous and n_rows > _ROWS_AT_ONCE**2:  # short rows do not vectorise
+    if (
+        width and matrix.flags.c_contiguous and n_rows > _ROWS_AT_ONCE**2
+    ):  # short rows do not vectorise
         whole = n_rows - n_rows % _ROWS_AT_ONCE
         parts = [matrix[:whole].reshape(-1, _ROWS_AT_ONCE * width), matrix[whole:]]
     lines = [f.reduce(part, initial=np.nan) for part in parts for f in (np.fmin, np.fmax)]

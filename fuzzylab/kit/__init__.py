@@ -32,7 +32,7 @@ lazy from fuzzylab.model.formulas import (
 lazy from fuzzylab.model.fuzzy_model import Inference
 lazy from fuzzylab.model.grid import ANY
 lazy from fuzzylab.model.lookup import registered_name
-lazy from fuzzylab.model.phrases import masked, pattern, unmasked
+lazy from fuzzylab.model.phrases import pattern, unmasked
 lazy from fuzzylab.model.words import number_text, quoted, word_text
 lazy from fuzzylab.plugin.components import name_of
 lazy from fuzzylab.posthoc.indices import index
@@ -97,7 +97,6 @@ __all__ = [
     "lowest_bit",
     "macro_f_score",
     "manner_text",
-    "masked",
     "mean_errors",
     "measured",
     "membership",

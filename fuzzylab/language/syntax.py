@@ -26,7 +26,9 @@ _HOLDS = pattern(
 _SPAN = pattern(r"(.+) was seen from NUMBER to NUMBER\.?")
 _THRESHOLD = pattern(r"predict (.+) from a chance of NUMBER ?% up\.?")
 _FILL = pattern(r"a gap in (.+) counts as (.+?)\.?")
-_HEADING = pattern(r"labels\b[^:]*:|rule \d+ was kept as asked\b.*")  # lines that are not read
+_HEADING = pattern(
+    r"labels\b[^:]*:|rule \d+ was kept as asked\b.*|measured on [\d,]+ rows: .*"
+)  # lines that are not read
 _MANNER = pattern(r"conditions join by ([^,]+?),? and rules by (.+?)\.?")
 _FIGURES = pattern(
     r" \[(?:overall: )?(?:no|[<>]?\d[\d,.e+-]*(?:% of)?) rows?(?:]$|, (?:whose mean|[<>]?[\d.]+% ))"

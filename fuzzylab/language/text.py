@@ -110,7 +110,7 @@ def closing_texts(model: FuzzyModel) -> list[str]:
     """The outputs' ranges, how rules read the gaps that training had, and any threshold."""
     filled = [model.schema[name] for name in model.filled_variables]
     gaps = [f"A gap in {term_text(c.name)} counts as {fill_text(c)}." for c in filled if c.had_gaps]
-    return [*range_texts(model), *gaps, *threshold_texts(model), *kept_texts(model)]
+    return [*range_texts(model), *gaps, *decision_texts(model), *kept_texts(model)]
 
 
 def kept_texts(model: FuzzyModel) -> list[str]:
@@ -119,22 +119,29 @@ def kept_texts(model: FuzzyModel) -> list[str]:
     for place, rule in enumerate(model.rules if model.kept else (), 1):
         if (expected := model.kept.get(rule.conditions)) is None:
             continue
-        verdict = ""
-        if rule.observed and model.observed and not rule.observed.means:
+        verdict, seen = "", rule.observed
+        if seen and model.observed and not seen.means:
             verdict = ", but no row meets it"
-        elif (
-            rule.observed
-            and model.observed
-            and min(np.subtract(rule.observed.means, model.observed.means) * expected) < 0
-        ):
-            verdict = ", but the data contradict it: its rows point the other way"
-        elif not any(rule.consequent):
-            verdict = ", but the data contradict it: beside the other rules it has no effect"
+        elif seen and model.observed:
+            lifts = np.subtract(seen.means, model.observed.means)
+            effects = [value if isinstance(value, float) else 0 for value in rule.consequent]
+            if (lifts * [expected, effects]).min() < 0:
+                verdict = ", but the data contradict it: its rows point the other way"
+            elif not any(rule.consequent):
+                verdict = ", but beside the other rules it has no effect"
         lines.append(f"Rule {place} was kept as asked{verdict}.")
     return lines
 
 
-def threshold_texts(model: FuzzyModel) -> list[str]:
+def decision_texts(model: FuzzyModel) -> list[str]:
+    """Its interval or its threshold."""
+    if interval := model.interval:
+        pairs = zip(interval.margins, model.schema.outputs, strict=True)
+        within = ", ".join(
+            f"{number_text(m)} of the predicted {term_text(o.name)}" for m, o in pairs
+        )
+        share = f"{100 * interval.level:.12g}%"
+        return [f"Measured on {interval.rows:,} rows: {share} of new rows lie within {within}."]
     if model.threshold is None:
         return []
     second = word_text(model.schema.classes[1])
@@ -233,7 +240,7 @@ def model_text(model: FuzzyModel) -> str:
     if model.partitions:
         lines += ["", LABELS_HEADING]
         lines += [f"  {name_text(n)}: {partition_text(model, n)}" for n in model.partitions]
-    closing = [manner_text(model), *closing_texts(model)] if model.rules else threshold_texts(model)
+    closing = [manner_text(model), *closing_texts(model)] if model.rules else decision_texts(model)
     if closing := closing + kind_texts(model):
         lines += ["", *closing]
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """The model that every algorithm returns."""
 
 import os
+import warnings
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -15,7 +16,7 @@ from fuzzylab.data.dataset import Dataset, Rows
 from fuzzylab.data.encoding import encode_like
 from fuzzylab.data.matching import match_rows
 from fuzzylab.data.schema import Schema
-from fuzzylab.errors import DataError, ModelError
+from fuzzylab.errors import DataError, ModelError, Notice
 from fuzzylab.model import checks, lookup
 from fuzzylab.model.combination import Combination
 from fuzzylab.model.condition import Condition
@@ -272,6 +273,10 @@ class FuzzyModel:
         if y is None:
             raise DataError("Measuring an interval needs the target y.")
         data = self.encode(X, y)
+        seen = self.provenance.get("training_rows") == data.n_rows and self.observed
+        if seen and np.allclose(seen.means, data.targets.mean(axis=1), 1e-9, 0):
+            text = "These seem to be the training rows, on which an interval is too narrow."
+            warnings.warn(text, Notice, 2)
         interval = Interval.of(self.outputs(data) - data.targets, level)
         return replace(self, interval=interval, _measured=None)
 

@@ -93,10 +93,11 @@ def from_dict(document: Any) -> FuzzyModel:
         )
     try:
         document, parts = migrated(document), _Parts()
+        schema = _schema(document)
         rules = [parts.rule(entry) for entry in _list(document["rules"])]
         pairs = zip(rules, document["rules"], strict=True)
         return FuzzyModel(
-            _schema(document),
+            schema,
             rules,
             document["else"]["then"],
             {p["column"]: Partition(p["cores"], p["names"]) for p in document["partitions"]},

@@ -56,6 +56,8 @@ class Selector(Method):
         if not isinstance(front, Front) or not len(front):
             raise PluginError(f"The rule_selector {name!r} must give a Front, not {front!r:.40}.")
         record = (front.provenance or self.record(data, seed)) | {"selector": name}
+        if learnt := model.provenance.get("learnt_with", model.provenance.get("settings")):
+            record["learnt_with"] = learnt
         positions = _positions_by_conditions(model)
         members = []
         for member in front:

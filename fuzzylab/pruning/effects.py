@@ -63,7 +63,9 @@ class _Fit:
         means = data.targets @ data.weights / data.n_rows
         self.units = np.ones(n_scores) if self.has_classes else output_spreads(data)
         old = model.definition.consequents
-        signs = np.vstack([np.ones(n_scores), _lift_signs(self.design[1:], data) * (old != 0)])
+        lifts = _lift_signs(self.design[1:], data)
+        # No effect turns round, so a model that was monotone stays so.
+        signs = np.vstack([np.ones(n_scores), lifts * (old * lifts > 0)])
         self.lines, self.scores = np.nonzero(signs)
         self.factors = signs[self.lines, self.scores] * self.units[self.scores]
         effects = np.where(old * signs[1:] > 0, old, 0.0)

@@ -63,7 +63,7 @@ def prediction_figures(model: FuzzyModel, X: Any, y: Any, judged: str) -> list[t
             for output in model.schema.outputs[:_MOST_OUTPUTS_DRAWN]
             for plot, caption in _OF_NUMBERS.items()
         ]
-    decisions = "".join(text.threshold_texts(model)) or "The likeliest class is predicted."
+    decisions = "".join(text.decision_texts(model)) or "The likeliest class is predicted."
     matrix = drawn(plot_predictions, "The confusion matrix, {}. ", model.schema.outputs[0])
     return [(matrix[0], matrix[1] + decisions), *(drawn(*pair) for pair in _OF_CHANCES.items())]
 

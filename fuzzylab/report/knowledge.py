@@ -9,11 +9,11 @@ from fuzzylab.model.words import counted, name_text, word_text
 from fuzzylab.posthoc.stability import RECORD
 
 _GIVEN = ("monotone", "partitions", "keep")
-_CHANGES = ("edited", "tuned")
+_CHANGES = {"edited": "edited", "selector": "pruned", "tuned": "tuned"}
 
 
 def knowledge_texts(model: FuzzyModel) -> list[str]:
-    settings = model.provenance.get("settings")
+    settings = model.provenance.get("learnt_with", model.provenance.get("settings"))
     if not isinstance(settings, Mapping):
         return []
     monotone, partitions, keep = (settings.get(name) for name in _GIVEN)
@@ -24,14 +24,14 @@ def knowledge_texts(model: FuzzyModel) -> list[str]:
         texts += [_labels_text(model, name, given) for name, given in partitions.items()]
     if keep:
         texts += _keep_texts(model, keep)
-    if texts and (changes := [change for change in _CHANGES if model.provenance.get(change)]):
+    if texts and (changes := [how for key, how in _CHANGES.items() if model.provenance.get(key)]):
         texts.append(f"The model was {' and '.join(changes)} since, so this may no longer hold.")
     return texts
 
 
 def other_provenance(model: FuzzyModel) -> dict[str, Any]:
     """The rest of the record: what the page does not put in words."""
-    record = {k: v for k, v in model.provenance.items() if k not in (RECORD, "kept")}
+    record = {k: v for k, v in model.provenance.items() if k not in (RECORD, "learnt_with")}
     if isinstance(settings := record.get("settings"), Mapping):
         record["settings"] = {k: v for k, v in settings.items() if k.split(".")[-1] not in _GIVEN}
     return record
@@ -51,7 +51,11 @@ def _labels_text(model: FuzzyModel, name: str, given: Any) -> str:
     if name not in model.partitions:
         return f"Labels were given for {name_text(name)}, but no rule uses them."
     what = "The number of labels of {} was" if isinstance(given, int) else "The labels of {} were"
-    return f"{what.format(name_text(name))} given, not learnt: {partition_text(model, name)}."
+    is_changed = model.provenance.get("tuned") or model.provenance.get("edited")
+    how = (
+        "given, and may have been moved since. They now are" if is_changed else "given, not learnt"
+    )
+    return f"{what.format(name_text(name))} {how}: {partition_text(model, name)}."
 
 
 def _keep_texts(model: FuzzyModel, keep: Any) -> list[str]:

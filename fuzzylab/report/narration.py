@@ -108,8 +108,9 @@ class Narrator:
             codes = self._model.decide(outputs)
             chances = short_of_certain(outputs)[codes, np.arange(len(codes))]
             pairs = zip(codes, map(rate_text, chances.tolist()), strict=True)
-            name = self._targets[0]
-            return [f"{name} is {self._classes[k]}, with probability {p}" for k, p in pairs]
+            name, least = self._targets[0], self._model.threshold
+            bar = "" if least is None else f" ({self._classes[1]} needs {100 * least:.12g}%)"
+            return [f"{name} is {self._classes[k]}, with probability {p}{bar}" for k, p in pairs]
         each = zip(self._targets, self._model.schema.outputs, outputs.tolist(), strict=True)
         return joined(
             [f"{name} is {number_text(value, output.span)}" for value in values]

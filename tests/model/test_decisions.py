@@ -29,8 +29,10 @@ def test_a_threshold_decides_everywhere_and_is_kept(tmp_path):
     for one in (model, *same):
         assert one.predict(X).tolist() == expected
     assert model.score(X, expected)["accuracy"] == 1
-    assert "y is yes, with probability 30%" in str(model.explain(X[3:4]))
+    assert "y is yes, with probability 30% (yes needs 15%)" in str(model.explain(X[3:4]))
     assert model.edit(str(model).replace("15% up", "7% up")).threshold == 0.07
+    candidate = fl.Candidate(model, model.encode(X, expected))
+    assert fl.registry.get("objective", "percent_wrong")(candidate) == 0
     assert model != CLASSES == model.with_threshold(None)
 
 
@@ -108,3 +110,11 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
         "calibrate c",
     ):
         assert main(wrong.split()) == 2
+
+
+def test_an_interval_on_the_training_rows_is_questioned():
+    model = fl.FuzzyRegressor("wang_mendel").fit(X, X.x**2).model_
+    with pytest.warns(fl.errors.Notice, match="seem to be the training rows"):
+        model = model.with_interval(X, X.x**2)
+    assert "Measured on 11 rows: 90% of new rows lie within" in str(model)
+    assert model.edit(str(model)) is model

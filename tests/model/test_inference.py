@@ -186,3 +186,9 @@ def test_a_model_is_immutable_even_after_pickling():
     with pytest.raises(ValueError, match="read-only"):
         model.partitions["x"].cores[0] = 1
     assert replace(model, default=2).predict([[1]]) == 2
+
+
+def test_a_model_without_rules_predicts_many_rows():
+    rows = pd.DataFrame({"x": np.arange(9000), "c": "a"})
+    model = fl.parse_model("ELSE y is 3", rows[:20], pd.Series(range(20), name="y"))
+    assert set(model.predict(rows)) == {3}

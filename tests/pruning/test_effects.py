@@ -59,7 +59,7 @@ def test_no_other_effects_of_these_signs_fit_better(kind, seed):
     design = np.c_[np.ones(len(X)), model.firing(X) * model.definition.weights]
     lifts = design[:, 1:].T @ ((data.targets.T - data.baseline) * data.weights[:, None])
     old = model.definition.consequents
-    signs, old = np.sign(lifts) * (old != 0), np.where(old * lifts > 0, old, 0)
+    signs, old = np.sign(lifts) * (old * lifts > 0), np.where(old * lifts > 0, old, 0)
     pull = 0.25 if kind == "odds" else 0.01
 
     def loss(flat):

@@ -24,7 +24,10 @@ def _confusion(probabilities: Array, y: Array, weights: Array) -> Array:
 
 
 def _confusion_of(candidate: fl.Candidate, objective: str) -> np.ndarray:
-    return _confusion(_chances_of(candidate, objective), candidate.y, candidate.weights)
+    chances = _chances_of(candidate, objective)
+    if getattr(candidate.rules, "threshold", None) is not None:
+        return kit.confusion(candidate.y, candidate.predictions, len(chances), candidate.weights)
+    return _confusion(chances, candidate.y, candidate.weights)
 
 
 def _chances_of(candidate: fl.Candidate, objective: str) -> np.ndarray:

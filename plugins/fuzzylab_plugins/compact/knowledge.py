@@ -9,9 +9,12 @@ import numpy as np
 
 import fuzzylab as fl
 from fuzzylab.errors import ModelError, SettingError, check_choice, choices
-from fuzzylab.kit import masked, number_text, word_text
+from fuzzylab.kit import number_text, word_text
 
 _USUAL_PEAKS = 0.1, 0.5, 0.9  # quantiles, for a kept rule on an input that was given no labels
+_CONDITIONS = re.compile(
+    r'(\s*(?:\d+[.)]\s*)?if (?:"(?:[^"\\]|\\.)*"|(?!\sthen\s|\s#)[^"])*+)(?:\s#.*)?', re.I
+)
 
 
 class Knowledge(NamedTuple):
@@ -46,8 +49,12 @@ class Knowledge(NamedTuple):
         kept = {}
         if keep:
             model = _kept_rules(data, labels, keep)
-            labels |= {data.schema.index[name]: own for name, own in model.partitions.items()}
+            for name, own in model.partitions.items():
+                if labels.setdefault(data.schema.index[name], own) != own:
+                    raise SettingError(f"{name!r} has other labels in keep than in partitions.")
             kept = {rule.conditions: tuple(np.sign(rule.consequent)) for rule in model.rules}
+            if len(kept) < model.n_rules:
+                raise SettingError("keep has two rules with the same conditions.")
         inputs = list(data.schema.inputs)
         for v, own in labels.items():
             low, high = min(inputs[v].low, own.cores.min()), max(inputs[v].high, own.cores.max())
@@ -72,11 +79,15 @@ def _partition(column: Any, given: Any) -> fl.Partition:
         raise SettingError(f"{column.name!r} holds categories, so it cannot have a partition.")
     if isinstance(given, fl.Partition):
         return given
-    if isinstance(given, Mapping):
-        return fl.Partition(list(given.values()), list(given))
-    if isinstance(given, int):
-        return fl.Partition(np.linspace(column.low, column.high, max(given, 0)))
-    return fl.Partition(given)
+    try:
+        if isinstance(given, Mapping):
+            words = sorted(given, key=given.__getitem__)
+            return fl.Partition([given[word] for word in words], words)
+        if isinstance(given, int):
+            return fl.Partition(np.linspace(column.low, column.high, max(given, 0)))
+        return fl.Partition(given)
+    except (ModelError, TypeError) as error:
+        raise SettingError(f"The labels of {column.name!r}: {error}") from None
 
 
 def _kept_rules(data: fl.Dataset, labels: dict[int, fl.Partition], keep: Any) -> fl.FuzzyModel:
@@ -93,12 +104,17 @@ def _kept_rules(data: fl.Dataset, labels: dict[int, fl.Partition], keep: Any) ->
     if schema.classes:
         no_effect = f"odds of {word_text(schema.classes[0])} x 1"
     lines = "\n".join(texts).splitlines()
-    bare = re.compile(r"\s*(\d+[.)]\s*)?if (?!.*\sthen\s)", re.I)
-    lines = [f"{line} THEN {no_effect}" if bare.match(masked(line)) else line for line in lines]
+    lines = [_with_effect(line, no_effect) for line in lines]
     try:
         return model.edit("\n".join(lines))
     except ModelError as error:
         raise SettingError(f"keep: {error}") from None
+
+
+def _with_effect(line: str, effect: str) -> str:
+    """A rule that has no THEN gets this one, before any comment."""
+    found = _CONDITIONS.fullmatch(line)
+    return f"{found[1]} THEN {effect}" if found else line
 
 
 def _usual_labels(data: fl.Dataset, v: int) -> fl.Partition:

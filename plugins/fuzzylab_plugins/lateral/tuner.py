@@ -29,7 +29,9 @@ def lateral(
         )
     if idle := sorted(_FOR_NEW_RULES.intersection(getattr(search, "given", ()))):
         raise SettingError(f"Tuning starts from the model's own rules, so it takes no {idle[0]!r}.")
-    toolbox = fl.build_toolbox(search, data, model=model, random_state=seed)
+    is_said = not {"keep_rules", "max_rules"}.isdisjoint(getattr(search, "given", ()))
+    keeping: dict[str, Any] = {"keep_rules": True} if model.kept and not is_said else {}
+    toolbox = fl.build_toolbox(search, data, model=model, random_state=seed, **keeping)
     budget = _affordable(model, data, toolbox.run, getattr(search, "given", ()))
     tuned = fl.evolve(toolbox, budget).best()
     if model.adds_up and model.schema.classes and tuned != model:

@@ -92,6 +92,7 @@ def test_labels_are_used_without_being_kept():
         ({"keep": "IF age is high THEN add 1"}, "kept as asked."),
         ({"keep": "IF age is high THEN subtract 1"}, "contradict it: its rows point the other way"),
         ({"keep": "IF age is high", "monotone": {"age": -1}}, "it has no effect"),
+        ({"keep": 'IF "age" is high # then some'}, "kept as asked."),
         ({"keep": "IF age is huge\nage: small up to 90; huge from 99"}, "no row meets it"),
     ],
 )
@@ -121,6 +122,11 @@ def test_a_kept_rule_stays_on_noise_and_among_many_classes():
         ({"partitions": {"town": BMI}}, "holds categories"),
         ({"partitions": {"bmi": 1}}, "two labels"),
         ({"keep": "IF bmi is obese"}, "keep: Line 1"),
+        ({"keep": "IF age is low\nIF age is low THEN add 1"}, "same conditions"),
+        (
+            {"keep": "IF bmi is a\nbmi: a up to 1; b from 40", "partitions": {"bmi": BMI}},
+            "other lab",
+        ),
         ({"keep": "IF age is missing"}, "has none"),
         ({"keep": "IF age is near 5 (sd 2)"}, "needs labels"),
         ({"keep": "IF age is medium", "monotone": {"age": 1}}, "cannot be monotone"),
@@ -130,3 +136,14 @@ def test_a_kept_rule_stays_on_noise_and_among_many_classes():
 def test_a_mistake_is_named(options, message):
     with pytest.raises(SettingError, match=message):
         fitted(Y, **options)
+
+
+def test_a_forced_sign_against_the_rows_is_shown_and_survives_pruning():
+    rows = pd.DataFrame({"a": X.age, "b": X.age + 3 * X.bmi})
+    y = 3 * rows.b - rows.a
+    model = fitted(y, rows=rows, monotone={"a": -1}, keep="IF a is high").model_
+    assert "its rows point the other way" in str(model)
+    sweep = pd.DataFrame({"a": np.linspace(18, 80, 30), "b": 130.0})
+    for pruned in fl.select_rules(model, rows, y + 9 * rows.a, "forward"):
+        assert (np.diff(pruned.predict(sweep)) <= 1e-9).all()
+    assert fl.tune(model, rows, y, evaluations=100).n_rules == model.n_rules
