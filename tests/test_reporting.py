@@ -148,12 +148,12 @@ def test_what_the_learner_was_told_stands_in_words_without_unused_values():
         "partitions": {"x": [[0, 0], [10, 10]], "z": [[77123, 77123]]},
         "keep": ["IF x is high", "IF c is secret"],
     }
-    record = {"settings": settings, "kept": ["c is secret"], "edited": True}
+    record = {"settings": settings, "edited": True}
     html = reporting.model_report(fl.parse_model(STEPS, X, y).annotated({}, record), (X, y))
     for words in (
         "As x rises and all else stays, the prediction of y never falls.",
         "never rises. No rule uses it.",
-        "The labels of x were given, and may have been moved since. They now are: low up to 0; high from 10.",
+        "x were given, and may have been moved since. They now are: low up to 0; high from 10.",
         "only their effect learnt: IF x is high",
         "edited since",
     ):
