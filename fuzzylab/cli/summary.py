@@ -54,8 +54,9 @@ def of_frame(frame: pd.DataFrame) -> str:
 
 
 def of_model(model: FuzzyModel, test: Rows | None, how: str = "Chosen") -> str:
-    shown = model.subset(range(min(model.n_rules, _MOST_RULES_PRINTED)))
-    cut = f"; the first {shown.n_rules} are shown" if shown.n_rules < model.n_rules else ""
+    is_long = model.n_rules > _MOST_RULES_PRINTED
+    shown = model.subset(range(_MOST_RULES_PRINTED)) if is_long else model
+    cut = f"; the first {shown.n_rules} are shown" if is_long else ""
     text = f"{how} model ({model.n_rules:,} rule{'s' * (model.n_rules != 1)}{cut}):\n{shown}"
     if weighting := weighting_text(model):
         text += f"\n\n{weighting}"
