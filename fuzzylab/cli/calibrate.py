@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from fuzzylab.cli.decisions import add_decision_options, decided
+from fuzzylab.cli.output import add_model_argument
 from fuzzylab.cli.reworking import add_result_option, result_folder
 from fuzzylab.cli.table_options import add_table_options, scoring_table
 from fuzzylab.errors import SettingError
@@ -11,7 +12,7 @@ lazy from fuzzylab.model.storage import load_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+    add_model_argument(parser)
     add_table_options(parser, training=False)
     add_decision_options(parser)
     add_result_option(parser)

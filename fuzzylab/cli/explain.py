@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 lazy import pandas as pd
 
-from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
+from fuzzylab.cli.output import add_model_argument, add_out_option, refuse_to_overwrite, write_out
 from fuzzylab.cli.table_options import add_table_options, prediction_inputs
 from fuzzylab.errors import SettingError
 lazy from fuzzylab.common.escaping import csv_text
@@ -17,7 +17,7 @@ lazy from fuzzylab.report.explanation import explain_in_parts
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Without DATA, it prints the model's rules."
-    parser.add_argument("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+    add_model_argument(parser)
     add_table_options(parser, training=False)
     parser.add_argument(
         "--rows",

@@ -3,8 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
-from fuzzylab.cli.settings import setting
+from fuzzylab.cli.output import add_model_argument, add_out_option, refuse_to_overwrite, write_out
+from fuzzylab.cli.settings import add_set_option
 from fuzzylab.common.files import write_atomically
 from fuzzylab.errors import SettingError
 lazy from fuzzylab.model.storage import load_model
@@ -15,21 +15,14 @@ _BY_ENDING = {"py": "python", "tex": "latex", "xlsx": "excel"}  # any other is i
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+    add_model_argument(parser)
     parser.add_argument(
         "--format",
         metavar="NAME",
         help="sql, python, c, excel, fll (fuzzylite), fis (MATLAB, Octave), latex, or a plugin's "
         "(default: by --out)",
     )
-    parser.add_argument(
-        "--set",
-        type=setting,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="a setting of the format, such as table=loans or keys=id for sql",
-    )
+    add_set_option(parser, "a setting of the format, such as table=loans or keys=id for sql")
     add_out_option(parser, "the export")
 
 

@@ -13,6 +13,10 @@ from fuzzylab.common.files import refuse_to_replace, write_atomically
 MODEL_FILE = "model.json"
 
 
+def add_model_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+
+
 def add_out_option(parser: ArgumentParser, what: str) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help=f"where to write {what} (default: standard output)"

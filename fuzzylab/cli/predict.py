@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 lazy import pandas as pd
 
-from fuzzylab.cli.output import add_out_option, refuse_to_overwrite, write_out
+from fuzzylab.cli.output import add_model_argument, add_out_option, refuse_to_overwrite, write_out
 from fuzzylab.cli.table_options import add_table_options, prediction_inputs
 from fuzzylab.errors import SettingError
 lazy from fuzzylab.common.escaping import csv_text
@@ -12,7 +12,7 @@ lazy from fuzzylab.model.storage import load_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+    add_model_argument(parser)
     add_table_options(parser, training=False)
     parser.add_argument("--probabilities", action="store_true", help="add a column a class")
     add_out_option(parser, "the CSV")

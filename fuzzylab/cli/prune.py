@@ -9,6 +9,7 @@ lazy from math import comb
 lazy from matplotlib.figure import Figure
 
 from fuzzylab.cli.model_folder import FRONT_PLOT, PLOT_MAKER, RELEVANCE_PLOT
+from fuzzylab.cli.output import add_model_argument
 from fuzzylab.cli.reworking import add_result_options, given_rows, result_folder, tell_losses
 from fuzzylab.cli.settings import (
     add_search_options,
@@ -35,7 +36,7 @@ _MOST_RULES_EXPLAINED = 200
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+    add_model_argument(parser)
     add_table_options(parser, training=False)
     add("--method", default="spea2", metavar="NAME", help="a rule selector (default: %(default)s)")
     add_search_options(parser, "tolerance=0.1 or objectives=mse,rules,rel_ra")

@@ -15,13 +15,12 @@ def add_search_options(parser: ArgumentParser, example: str) -> None:
     add("--evaluations", type=int, metavar="N", help="how many candidates to try")
     add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
     add("--balanced", action="store_true", help="give every class the same total weight")
-    add(
-        "--set",
-        type=setting,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help=f"a part or a setting, such as {example}",
+    add_set_option(parser, f"a part or a setting, such as {example}")
+
+
+def add_set_option(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument(
+        "--set", type=setting, action="append", default=[], metavar="NAME=VALUE", help=help
     )
 
 

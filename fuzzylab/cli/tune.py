@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from fuzzylab.cli.output import add_model_argument
 from fuzzylab.cli.reworking import add_result_options, given_rows, result_folder, tell_losses
 from fuzzylab.cli.settings import add_search_options, options_from
 from fuzzylab.cli.table_options import add_table_options
@@ -13,7 +14,7 @@ lazy from fuzzylab.search.toolbox import seed_from
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL", help="a model.json, or the folder that holds it")
+    add_model_argument(parser)
     add_table_options(parser, training=False)
     add("--method", default="lateral", metavar="NAME", help="a tuner (default: %(default)s)")
     add_search_options(parser, "population_size=100")

@@ -1,7 +1,7 @@
 """A model in words, with the table's own names and units. `syntax` reads these words back."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from numbers import Real
 
 import numpy as np
@@ -187,14 +187,17 @@ def kind_texts(model: FuzzyModel) -> list[str]:
         if isinstance(condition, NoneOf)
         or (isinstance(condition, OneOf) and len(condition.categories) > 1)
     }
-    lines = []
+    lines, own_sets = [], defaultdict(list)
+    for condition in model.conditions:
+        if isinstance(condition, Trapezoid):
+            own_sets[condition.column].append(condition)
     for name in model.variables:
         if alike := _look_alikes(model.schema[name].categories):
             among = ", ".join(map(quoted, alike))
             lines.append(f"{term_text(name)} holds categories, among them {{{among}}}.")
         elif model.schema[name].categories and name not in shown:
             lines.append(f"{term_text(name)} holds categories.")
-        elif _ends_in_a_step(model, column := model.schema[name]):
+        elif _ends_in_a_step(own_sets[name], column := model.schema[name]):
             low, high = (number_text(end, column.span) for end in (column.low, column.high))
             lines.append(f"{term_text(name)} was seen from {low} to {high}.")
     if classes := _class_kind(model):
@@ -202,9 +205,8 @@ def kind_texts(model: FuzzyModel) -> list[str]:
     return lines
 
 
-def _ends_in_a_step(model: FuzzyModel, column: Column) -> bool:
+def _ends_in_a_step(sets: list[Trapezoid], column: Column) -> bool:
     """Whether its outermost set has a vertical edge, which would pass for the end of the range."""
-    sets = [c for c in model.conditions if isinstance(c, Trapezoid) and c.column == column.name]
     low, high = min([c.a for c in sets], default=0), max([c.d for c in sets], default=0)
     return any(column.low < low == c.b or column.high > high == c.c for c in sets)
 

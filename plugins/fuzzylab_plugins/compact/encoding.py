@@ -152,9 +152,7 @@ class ShortRuleBase:
     def tidy(self, draft: Draft) -> Genome:
         """The genome of an edited draft."""
         genome = draft.tidied(self.lines)
-        if (
-            genome.effects.shape[1] > self.max_effects
-        ):  # twins that merge may bring too many together
+        if genome.effects.shape[1] > self.max_effects:  # merged twins may have too many
             least = np.argsort(abs(genome.effects), axis=1)[:, : -self.max_effects]
             np.put_along_axis(genome.effects, least, 0, axis=1)
         return genome
