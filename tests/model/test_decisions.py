@@ -103,7 +103,9 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
     assert fl.load_model("fuzzylab-model-2").threshold < 0.35
     assert main(["calibrate", "fuzzylab-model-2", "c.csv", "--cost", "no=9", "--out", "c"]) == 0
     assert fl.load_model("c").threshold > 0.65
-    assert "was kept as asked" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "was kept as asked" in printed
+    assert "90% of new rows lie within" in printed
     for wrong in (
         "fit c.csv --cost maybe=2",
         "fit n.csv --interval 0.9 --holdout 0",
